@@ -17,6 +17,8 @@ class AllowancesSerializer(serializers.Serializer):
     autopilot = serializers.ChoiceField(Role.choices, allow_null=True, required=False)
     batches = serializers.ChoiceField(Role.choices, allow_null=True, required=False)
     agent = serializers.ChoiceField(Role.choices, allow_null=True, required=False)
+    calls = serializers.ChoiceField(Role.choices, allow_null=True, required=False)
+    schedules = serializers.ChoiceField(Role.choices, allow_null=True, required=False)
 
 
 class SwitchSerializer(serializers.Serializer):

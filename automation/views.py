@@ -2,7 +2,6 @@
 
 from uuid import UUID
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -11,19 +10,11 @@ from django.views.decorators.http import require_POST
 from automation import services
 from automation.agent.forms import BudgetForm
 from automation.agent.services import budgets
-from guidance.runs.services import permissions
+from automation.forms import PermissionsForm
 from infra.llm import gateway
 from infra.web.forms import require_valid
 from teams.access import MemberRequest, get_visible, member_required
 from teams.models import Site
-
-ROLES = [("", "Nobody"), *((role.value, words.capitalize()) for role, words in permissions.WHO.items())]
-
-
-class PermissionsForm(forms.Form):
-    autopilot = forms.ChoiceField(choices=ROLES, required=False)
-    batches = forms.ChoiceField(choices=ROLES, required=False)
-    agent = forms.ChoiceField(choices=ROLES, required=False)
 
 
 @member_required

@@ -75,6 +75,7 @@ INSTALLED_APPS = [
     "automation",
     "automation.agent",
     "automation.batches",
+    "automation.calls",
     "automation.checks",
     "automation.schedules",
     "guidance.advisers",
@@ -127,7 +128,11 @@ MIDDLEWARE = [
 ]
 # How other apps take part in a run. `guidance.runs.hooks` calls these, and says what each is given.
 RUN_HOOKS: dict[str, Any] = {
-    "on_command": ["guidance.advisers.services.on_command", "guidance.repairs.services.findings.on_command"],
+    "on_command": [
+        "guidance.advisers.services.on_command",
+        "guidance.repairs.services.findings.on_command",
+        "guidance.runs.services.waiting.on_command",
+    ],
     "after_change": ["automation.batches.services.rows.after_change"],
     "task_handler": "automation.agent.services.messages",
 }

@@ -6,12 +6,12 @@ from rest_framework.routers import SimpleRouter
 from automation import api as automation
 from automation.agent import api as agent
 from automation.batches import api as batches
+from automation.calls import api as calls
 from automation.checks import api as checks
 from automation.schedules import api as schedules
 from composer.api import TemplateViewSet
 from guidance.assist.api import help, uploads
 from guidance.repairs import api as repairs
-from guidance.runs import api as runs
 from operations import api as operations
 from portal.api.procedures import ProcedureViewSet
 from portal.api.resolve import Resolve
@@ -33,7 +33,8 @@ router.register("comments", readers.CommentViewSet, "comment")
 router.register("assignments", readers.AssignmentViewSet, "assignment")
 router.register("links", readers.PublicLinkViewSet, "link")
 router.register("members", members.MemberViewSet, "member")
-router.register("executions", runs.ExecutionViewSet, "execution")
+router.register("executions", calls.ExecutionViewSet, "execution")
+router.register("run-schedules", calls.RunScheduleViewSet, "run-schedule")
 router.register("tasks", agent.TaskViewSet, "task")
 router.register("schedules", schedules.ScheduleViewSet, "schedule")
 router.register("checks", checks.CheckViewSet, "check")
@@ -51,6 +52,7 @@ api = [
     path("automation/", automation.SwitchView.as_view(), name="automation"),
     path("automation/budget/", agent.BudgetView.as_view(), name="budget"),
     path("sites/<uuid:pk>/automation/", automation.PermissionsView.as_view(), name="site-automation"),
+    path("procedures/<uuid:pk>/tool/", calls.ToolView.as_view(), name="procedure-tool"),
     path("help/", help.HelpView.as_view(), name="help"),
     path("inquiries/", help.Inquiries.as_view(), name="inquiries"),
     path("inquiries/<uuid:pk>/", help.InquiryDetail.as_view(), name="inquiry"),
@@ -67,6 +69,7 @@ urlpatterns = [
     path("", include("automation.urls")),
     path("", include("automation.agent.urls")),
     path("", include("automation.batches.urls")),
+    path("", include("automation.calls.urls")),
     path("", include("automation.checks.urls")),
     path("", include("automation.schedules.urls")),
     path("", include("guidance.assist.urls")),

@@ -52,3 +52,7 @@ class Outage(Refusal):
     """A temporary failure: the same request will work later."""
 
     status = 503
+
+
+class RateLimited(Refusal):
+    status = 429

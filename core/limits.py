@@ -179,6 +179,36 @@ DELIVERIES_KEPT = 100
 
 # The size of a saved login. Cookies take a few kilobytes, and an origin has 5 MB of local storage.
 LOGIN_BYTES = 8 * MB
+# The rows or items of one loop. A person has to be able to look through them before approving.
+LOOP_ROWS = 1000
+# The rows that a run reads. They are stored with each of its later steps.
+TABLE_ROWS = 10_000
+# The characters in the rows that a run reads, for the same reason.
+TABLE_CHARS = 2_000_000
+# The columns of a list that are read. A table with more is a spreadsheet, which has an export of its own.
+LIST_COLUMNS = 100
+# The lists of a page that a client reports. A page with more uses tables for its layout.
+PAGE_LISTS = 50
+# How often one step turns a page or scrolls. It ends the search in a list that never ends.
+LIST_MOVES = 2000
+# How long a step may wait for a condition. It keeps a browser meanwhile.
+WAIT_SECONDS = 3600
+# The size of a file that a headless run is given or downloads.
+RUN_FILE_BYTES = 20 * MB
+# The files that one run keeps: one for each row of the longest loop.
+RUN_FILES = LOOP_ROWS
+# How long a run on the server may work. It fits the longest loop at twenty seconds a row.
+SERVER_RUN_HOURS = 6
+# How long a run on the server waits for approval. After a weekend, what it would change is out of date.
+APPROVAL_HOURS = 72
+# How often a run on the server gets a new browser after its process has died.
+SERVER_RUN_RESTARTS = 5
+# A team's runs that wait for a browser on the server. More would take hours to clear.
+SERVER_RUNS_QUEUED = 200
+# How long an MCP tool waits for its run before it says that the run goes on. Clients give up after a minute.
+MCP_WAIT_SECONDS = 50
+# How long a headless run waits for Stepmark's own server to come back, as after a restart.
+RECONNECT_SECONDS = 120
 # How long a check waits for a page to start answering. By then the app is down.
 CHECK_PAGE_SECONDS = 30
 # The time that a check may allow a step. A step takes 4 s to count as stuck, and an app that needs

@@ -31,7 +31,7 @@ def limit_body(application: ASGI3Application) -> ASGI3Application:
         try:
             most, refusal = await _limit_for(request)
         except Refusal as early:
-            return await _refuse(send, early)
+            return await refuse(send, early)
 
         async def counting_receive() -> Any:
             nonlocal received
@@ -39,7 +39,7 @@ def limit_body(application: ASGI3Application) -> ASGI3Application:
             received += len(message.get("body", b""))
             if received <= most:
                 return message
-            await _refuse(send, refusal)
+            await refuse(send, refusal)
             return {"type": "http.disconnect"}
 
         return await application(scope, counting_receive, send)
@@ -74,7 +74,7 @@ def _is_authenticated(request: ASGIRequest) -> bool:
         connections.close_all()
 
 
-async def _refuse(send: Any, refusal: Refusal) -> None:
+async def refuse(send: Any, refusal: Refusal) -> None:
     headers = [(b"content-type", b"application/json")]
     headers += [(b"www-authenticate", b"Bearer")] * isinstance(refusal, Unauthorized)
     await send({"type": "http.response.start", "status": refusal.status, "headers": headers})

@@ -21,7 +21,7 @@ class Section(NamedTuple):
 
 HOME = [Tab("Home", "home")]
 LIBRARY = [
-    Tab("Procedures", "library", "procedures: step-texts"),
+    Tab("Procedures", "library", "procedures: step-texts calls:automate"),
     Tab("Collections", "procedures:collections", "procedures:collection"),
     Tab("Requests", "assist:requests", "assist:request"),
     Tab("Templates", "composer:templates", "composer:", Role.EDITOR),
@@ -35,6 +35,7 @@ RECORDINGS = [
 RUNS = [
     Tab("Runs", "runs:runs", "runs:"),
     Tab("Batches", "batches:batches", "batches:"),
+    Tab("Schedules", "calls:schedules", "calls:schedule", Role.EDITOR),
     Tab("The agent’s tasks", "agent:tasks", "agent:task"),
 ]
 HEALTH = [

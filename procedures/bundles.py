@@ -16,6 +16,7 @@ from core.conditions.types import Conditions
 from core.documents import Document, read_json
 from core.effects.recorded import StepEffects
 from core.errors import Invalid
+from core.logic import DECISION, EACH_ROW, LOGIC_KINDS, VALUE_TESTS, Logic, LogicKind
 from core.screen.bindings import Binding
 from core.screen.elements import Text, Url, Value
 from core.screen.events import EventType
@@ -27,7 +28,8 @@ from procedures.compositions import Composition
 from recorder.images import Picture, read_picture
 
 MANIFEST = "procedure.json"
-VERSION = 1
+# Version 2 added steps with `logic`, and inputs' types. A bundle that has neither is written as version 1.
+VERSION = 2
 Index = Annotated[int, Field(strict=True, ge=0)]
 
 
@@ -47,9 +49,9 @@ class BundledSite(Document):
 
 class BundledStep(Document):
     key: UUID = Field(default_factory=uuid4)
-    kind: Literal["action", "note", "tip", "warning", "manual", "question", "procedure", "compose", "ask"] = (
-        "action"
-    )
+    kind: Literal[
+        "action", "note", "tip", "warning", "manual", "question", "procedure", "compose", "ask", LogicKind
+    ] = "action"
     action: EventType = "other"
     heading: str = Field("", max_length=200)
     instruction: str = Field(min_length=1, max_length=limits.GUIDE_TEXT_CHARS)
@@ -60,6 +62,7 @@ class BundledStep(Document):
     is_optional: bool = False
     options: list[Text] = Field([], max_length=limits.QUESTION_ANSWERS)
     composition: Composition | None = None
+    logic: Logic | None = None
     depends_on: UUID | None = None
     on_answer: Text = ""
     binding: Binding = Binding()
@@ -84,6 +87,18 @@ class BundledStep(Document):
     def pictures(self) -> set[str]:
         return set(filter(None, [self.screenshot, self.result_screenshot]))
 
+    def validate_logic(self) -> None:
+        test, binding = self.logic and self.logic.test, self.binding
+        faults = (
+            not (self.logic and self.kind in LOGIC_KINDS),
+            self.options != {"decide": DECISION, "repeat": [EACH_ROW]}.get(self.kind, []),
+            bool(test) != (self.kind in ("decide", "wait")),
+            bool(binding.sets) != (self.kind in ("repeat", "read")),
+            test in VALUE_TESTS and not binding.operands,
+        )
+        if any(faults):
+            raise ValueError(f"“{self.instruction[:60]}” lacks the logic, answers or values of its kind.")
+
 
 class BundledVersion(Document):
     number: Annotated[int, Field(strict=True, ge=1, lt=2**31)] | None = None
@@ -103,7 +118,9 @@ class BundledVersion(Document):
         for step in self.steps:
             if step.key in answers or step.on_answer not in answers.get(step.depends_on, []):
                 raise ValueError(f"“{step.instruction[:60]}” repeats a key, or depends on no earlier answer.")
-            if (step.kind == "question") != (len(step.options) > 1):
+            if step.kind in LOGIC_KINDS or step.logic:
+                step.validate_logic()
+            elif (step.kind == "question") != (len(step.options) > 1):
                 raise ValueError("A question, and nothing else, has two or more answers.")
             writes = step.composition and ("ask" if step.composition.prompt else "compose")
             if writes != (step.kind if step.kind in ("compose", "ask") else None):
@@ -128,7 +145,7 @@ class BundledProcedure(Document):
 
 class Manifest(Document):
     format: Literal["procedure"] = "procedure"
-    version: int = VERSION
+    version: int = 1
     sites: list[BundledSite] = []
     procedures: list[BundledProcedure] = Field(min_length=1)
     """The exported procedure, followed by those that it includes."""
@@ -166,7 +183,11 @@ def write(bundle: Bundle) -> bytes:
     """Zip a bundle. The same content always gives the same bytes."""
     output = io.BytesIO()
     with zipfile.ZipFile(output, "w") as archive:
-        text = json.dumps(bundle.manifest.as_json(), ensure_ascii=False, indent=1, sort_keys=True)
+        is_new = any(
+            each.logic or any(one.type for one in each.binding.uses) for each in bundle.manifest.steps
+        )
+        manifest = bundle.manifest.replace(version=VERSION if is_new else 1)
+        text = json.dumps(manifest.as_json(), ensure_ascii=False, indent=1, sort_keys=True)
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
         for path, picture in sorted(bundle.pictures.items()):
             archive.writestr(zipfile.ZipInfo(path), picture.content)

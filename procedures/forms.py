@@ -20,7 +20,7 @@ from infra.web.forms import LinesField
 from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure, Step
 from procedures.rich_text import read_document
 from procedures.services.captures import SOURCES
-from procedures.services.inputs import Mode
+from procedures.services.inputs import InputKind, Mode
 from procedures.services.library import folder_paths
 from teams.models import Membership, Role
 
@@ -133,9 +133,17 @@ class InputForm(forms.Form):
     name = forms.CharField(required=False)
     value = forms.CharField(required=False, max_length=limits.VALUE_CHARS)
     text = forms.CharField(required=False)
+    kind = forms.ChoiceField(choices=[(each, each) for each in get_args(InputKind)], required=False)
+    choices = LinesField(required=False)
+    is_optional = forms.NullBooleanField(required=False)
 
     def clean(self) -> dict[str, Any]:
         path = self.cleaned_data.pop("text", "")
+        kind = self.cleaned_data.get("kind") or None
+        self.cleaned_data |= {
+            "kind": kind,
+            "choices": self.cleaned_data.get("choices") if kind == "choice" else None,
+        }
         enters_a_text = self.cleaned_data.get("mode") in ("markdown", "text")
         return self.cleaned_data | ({"value": path} if enters_a_text else {})
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from composer.text import paths
 from core.language.text import shorten
 from core.screen.bindings import Slot, inputs_by_step
+from procedures.loops import loops_by_step
 from procedures.models import Step
 
 ROOTS = ("inputs", "vars", "run", "user", "procedure", "steps")
@@ -30,6 +31,7 @@ GENERAL = [
     Datum("run.time", "Time of the run", "The run", "09:30"),
     Datum("run.steps_done", "Steps done so far", "The run", "Open the form.\nPress Save."),
     Datum("run.url", "Link to the run", "The run", "https://stepmark.example/runs/…"),
+    Datum("run.files", "Link to the run’s files", "The run", "https://stepmark.example/runs/…#files"),
     Datum("run.id", "Id of the run", "The run", "00000000-0000-0000-0000-000000000000"),
 ]
 
@@ -43,8 +45,19 @@ def list_available(steps: Sequence[Step], at: int) -> list[Datum]:
     """Return the values, without secrets, that the step at `at` can use. `len(steps)` means at the end."""
     branch = _required_answers(steps[at], steps) if at < len(steps) else {}
     earlier = [each for each in steps[:at] if _agree(_required_answers(each, steps), branch)]
+    # What a loop's steps note and write belongs to one row. The rows that they read add up.
+    loops = loops_by_step(steps)
+    own = loops.get(steps[at].key) if at < len(steps) else None
+    tables = [datum for each in earlier for datum in _table_data(each)]
+    earlier = [e for e in earlier if (e if e.kind == Step.Kind.REPEAT else loops.get(e.key)) in (None, own)]
     secrets = {slot.key for each in steps for slot in each.bound.uses if slot.kind in ("secret", "file")}
-    found = [*_inputs(steps, at), *_variables([*earlier, *steps[at : at + 1]]), *_texts(earlier), *GENERAL]
+    found = [
+        *_inputs(steps, at),
+        *_variables([*earlier, *steps[at : at + 1]]),
+        *_texts(earlier),
+        *tables,
+        *GENERAL,
+    ]
     found += (datum for each in earlier for datum in _step_data(each))
     return list({each.path: each for each in found if not (each.slot and each.slot.key in secrets)}.values())
 
@@ -84,8 +97,15 @@ def _inputs(steps: Sequence[Step], at: int) -> Iterator[Datum]:
 
 
 def _variables(steps: Sequence[Step]) -> Iterator[Datum]:
-    for slot in (capture.slot for each in steps for capture in each.bound.reads):
+    for slot in (slot for each in steps if each.kind != Step.Kind.READ for slot in each.bound.variables):
         yield Datum(f"vars.{slot.key}", slot.label, "Noted from the app", f"The {slot.label.lower()}", slot)
+
+
+def _table_data(step: Step) -> Iterator[Datum]:
+    if step.kind == Step.Kind.READ and (slot := step.bound.sets):
+        group = f"Read in step {step.position + 1}"
+        yield Datum(f"vars.{slot.key}.lines", f"{slot.label}, a line for each row", group, "Ann · 12\nBo · 7")
+        yield Datum(f"vars.{slot.key}.count", f"{slot.label}, how many", group, 2)
 
 
 def _texts(steps: Sequence[Step]) -> Iterator[Datum]:
@@ -96,7 +116,7 @@ def _texts(steps: Sequence[Step]) -> Iterator[Datum]:
 
 def _step_data(step: Step) -> Iterator[Datum]:
     path, number, group = f"steps.{step_name(step)}", step.position + 1, "Earlier steps"
-    if step.options:
+    if step.options and step.kind != Step.Kind.REPEAT:
         yield Datum(f"{path}.answer", f"Answer to “{shorten(step.words, 50)}”", group, step.options[0])
     yield Datum(f"{path}.instruction", f"Step {number}: {shorten(step.words, 50)}", group, step.words)
     yield Datum(f"{path}.outcome", f"Outcome of step {number}", group, "verified")

@@ -14,6 +14,7 @@ from core.screen.elements import Screen
 from guidance.runs.models import Execution
 from infra.models import TeamOwned
 from procedures.models import Procedure
+from recorder.models import Screenshot
 from teams.models import Membership, OwnersQuerySet, Site, TeamQuerySet
 
 # The version of the JSON in this app's rows. A state carries its own.
@@ -123,6 +124,22 @@ class TaskStep(TeamOwned):
     @cached_property
     def screen(self) -> Screen | None:
         return Screen.read(self.screen_data) if self.screen_data is not None else None
+
+
+class TaskPicture(TeamOwned):
+    """The page just before one of a task's steps, for the procedure that may be saved from it."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="pictures")
+    number = models.PositiveIntegerField(help_text="The step's.")
+    screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, related_name="+")
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    geometry = models.JSONField(help_text="A target with only the control's place in the picture.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "number"], name="one_picture_a_number")]
+
+    def __str__(self) -> str:
+        return f"Picture of step {self.number}"
 
 
 class Budget(TeamOwned):

@@ -14,7 +14,7 @@ from core.protocol.run_view import RunView, StepView
 from core.screen.urls import origin_matches
 
 if TYPE_CHECKING:
-    from playwright.sync_api import Dialog, Page, Request, Response
+    from playwright.sync_api import Dialog, Request, Response
 
 # Statuses that reject the client itself, whatever it asks for.
 ACCESS_ERRORS = (401, 403, 407, 408, 429)
@@ -51,8 +51,7 @@ class CheckDriver(Driver):
     """A driver that leaves the run open, so that its last attempt can still be judged."""
 
     blocker: WriteBlocker | None = None
-    secrets_stay_on: str | None = None
-    """The only origin on which to type secrets. Owners give them, but editors decide where steps lead."""
+    reconnect_seconds: float = 0
     marked_writes: Collection[int] = ()
     """The numbers of the steps that an editor marked as writes. No allowed pattern covers these."""
     facts: BrowserFacts = field(default_factory=BrowserFacts)
@@ -141,10 +140,6 @@ class CheckDriver(Driver):
             self.facts.has_approved |= self.approves
             self.facts.was_asked = not self.approves
         super()._answer_dialog(dialog)
-
-    def _page_at(self, url: str | None) -> "Page | None":
-        is_elsewhere = self.secrets_stay_on and not origin_matches(self.secrets_stay_on, url)
-        return None if is_elsewhere else super()._page_at(url)
 
     def _on_response(self, response: "Response") -> None:
         request, status = response.request, response.status

@@ -2,7 +2,8 @@
 
 import threading
 from argparse import _ActionsContainer
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,7 +28,7 @@ def add_options(parser: _ActionsContainer) -> None:
         default=[],
         metavar="NAME=VALUE",
         dest="inputs",
-        help="An input's value. Repeat it for each input.",
+        help="An input's value. Repeat it for each input, and for each item of a list.",
     )
     parser.add_argument("--origin", metavar="URL", help="Use this origin instead of the site's own.")
     parser.add_argument("--yes", action="store_true", help="Approve the steps that change data.")
@@ -39,11 +40,13 @@ def add_options(parser: _ActionsContainer) -> None:
     parser.add_argument("--json", action="store_true", dest="as_json", help="Print the result as JSON.")
 
 
-def parse_inputs(options: dict[str, Any]) -> dict[str, str]:
+def parse_inputs(options: dict[str, Any], lists: Collection[str] = ()) -> dict[str, str]:
     if invalid := next((each for each in options["inputs"] if "=" not in each), None):
         raise Invalid(f"Write it as {invalid}=VALUE.", field="--input")
-    pairs = (each.partition("=") for each in options["inputs"])
-    return {name.strip(): value for name, _, value in pairs}
+    given = defaultdict[str, list[str]](list)
+    for name, _, value in (each.partition("=") for each in options["inputs"]):
+        given[name.strip()].append(value)
+    return {name: "\n".join(values) if name in lists else values[-1] for name, values in given.items()}
 
 
 def load_login(options: dict[str, Any]) -> "StorageState | None":

@@ -6,9 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from core import limits
+from core.documents import fingerprint_of
 from core.errors import Conflict
-from core.protocol.autopilot import Handover
+from core.protocol.autopilot import Approval, Handover
 from core.protocol.run_view import RunView, StepView
+from core.screen.urls import origin_matches
 from guidance.engine.autopilot.transitions import UNCONFIRMED
 
 if TYPE_CHECKING:
@@ -36,10 +39,16 @@ class Ending:
 class Driver:
     context: "BrowserContext"
     approves: bool = False
+    approved: str = ""
+    """The fingerprint of an approval that a person has given. If that is asked first, all are given."""
     secrets: Mapping[str, str] = field(default_factory=dict)
     """Secrets by the names of their environment variables."""
+    secrets_stay_on: str | None = None
+    """The only origin on which to type secrets. Owners give them, but editors decide where steps lead."""
+    stops_the_run: bool = True
     files: Mapping[str, Path] = field(default_factory=dict)
     step_seconds: float = 15
+    reconnect_seconds: float = limits.RECONNECT_SECONDS
     on_step: Callable[[RunView, StepView], None] = lambda view, step: None
 
     def connect(self, server: str, token: str) -> None:
@@ -68,10 +77,12 @@ class Driver:
         self.on_step(view, step)
 
     def _finish(self, ending: Ending) -> None:
-        self._press("stop")
+        if self.stops_the_run:
+            self._press("stop")
 
     def _drive(self) -> tuple[Literal["finished", "needs_approval", "stuck"], RunView, str]:
-        view, number, deadline, tried = None, 0, 0.0, set[tuple[int, str]]()
+        view, place, deadline, tried = None, (-1, 0), 0.0, set[tuple[int, str]]()
+        connected_at = time.monotonic()
         while True:
             update = self._call("news", {"revision": view.revision if view else -1, "milliseconds": WAIT_MS})
             if not update.get("view"):
@@ -81,17 +92,27 @@ class Driver:
                 if view.status == "completed":
                     return "finished", view, ""
                 return "stuck", view, "It was stopped."
-            if step.number > number:
-                number, deadline = step.number, time.monotonic() + self.step_seconds
-                self._start_step(view, step)
+            if (now := (view.turn or 0, step.number)) > place:
+                if step.number != place[1]:
+                    self._start_step(view, step)
+                tried = tried if now[0] == place[0] else set()
+                place, deadline = now, time.monotonic() + self.step_seconds + (step.seconds or 0)
+            if not update.get("isCutOff"):
+                connected_at = time.monotonic()
+            elif time.monotonic() - connected_at < self.reconnect_seconds:
+                deadline = max(deadline, time.monotonic() + self.step_seconds)
+                continue
             pilot, url = view.pilot, update.get("url")
             handover = pilot.handover if pilot else None
             if pilot and pilot.approval:
+                self.approves |= fingerprint_of_approval(pilot.approval) == self.approved
                 if not self.approves:
                     return "needs_approval", view, ". ".join(pilot.approval.details)
                 self._press("approve", step=step.number, approval=pilot.approval.id)
             elif pilot and pilot.status == "held" and not pilot.reason:
                 self._press("auto", inputs={})  # Our own pointer has touched the page.
+            elif pilot and pilot.status == "held":
+                return "stuck", view, pilot.reason or ""
             elif _needs_real_hover(step, handover) and (step.number, "hover") not in tried:
                 tried.add((step.number, "hover"))
                 if (point := self._call("present")) and (page := self._page_at(url)):
@@ -130,7 +151,7 @@ class Driver:
                 return f"It takes a file. Give --input {key}=PATH."
             if (point := self._call("present")) and (page := self._page_at(url)):
                 return _upload(page, point, self.files[key])
-        elif handover.kind == "input":
+        elif handover.kind == "input" and key:
             return f"It takes an input. Give --input {key}=VALUE."
         elif handover.kind not in TRANSIENT:
             return f"It needs a person. {handover.words}"
@@ -146,7 +167,8 @@ class Driver:
     def _page_at(self, url: str | None) -> "Page | None":
         """Return the only page at this URL, or None. It must be certain, since a secret is typed there."""
         pages = [each for each in self.context.pages if each.url == url]
-        return pages[0] if len(pages) == 1 else None
+        is_elsewhere = self.secrets_stay_on and not origin_matches(self.secrets_stay_on, url)
+        return pages[0] if len(pages) == 1 and not is_elsewhere else None
 
     def _press(self, button: str, **more: object) -> None:
         self._call("press", {"button": button, **more})
@@ -169,6 +191,11 @@ _CALL = """async ([name, argument]) => {
     return {error: error.message};
   }
 }"""
+
+
+def fingerprint_of_approval(approval: Approval) -> str:
+    """Hash what a person is shown. The approval's own id differs in another browser."""
+    return fingerprint_of([approval.words, approval.details, approval.rows])
 
 
 def secret_name(key: str) -> str:

@@ -1,6 +1,7 @@
 """Runs a procedure in a headless browser of its own."""
 
 import os
+import tempfile
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,13 +12,14 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from django.conf import settings
 
 from automation.runner.browser import headless_browser
+from automation.runner.downloads import Downloads, has_download_step
 from automation.runner.driver import Driver, Ending, secret_name
 from core.errors import Invalid, NotFound
 from core.protocol.run_view import RunView, StepView
 from guidance.engine.observations import Pressed
 from guidance.runs.models import Execution
-from guidance.runs.services import executions, starting
-from guidance.runs.services.inputs import slots_of
+from guidance.runs.services import executions, results, starting
+from guidance.runs.services.inputs import slots_of, with_current_keys
 from procedures.models import Procedure
 from procedures.services.includes import expand_steps
 from teams.models import Membership, Role
@@ -48,6 +50,8 @@ class Setup:
 class Outcome:
     execution: Execution
     ending: Ending
+    problem: str = ""
+    """Why a download was not kept."""
 
     @property
     def shortfall(self) -> str | None:
@@ -58,10 +62,16 @@ class Outcome:
             if ending.kind == "needs_approval":
                 return f"Stopped before {where}: it needs approval."
             return f"Stuck at {where}. {ending.reason}"
+        if state.has_failed or state.has_bad_row:
+            return results.summary_of(self.execution)
         if state.unverified:
             numbers = ", ".join(str(at + 1) for at in state.unverified)
             return f"It ended, but nothing showed that these steps worked: {numbers}. Give them conditions."
-        return None if state.is_verified else ending.reason or "It ended, but no step had a condition."
+        return (
+            self.problem or None
+            if state.is_verified
+            else ending.reason or "It ended, but no step had a condition."
+        )
 
 
 def member_for(procedure: Procedure, email: str | None = None) -> Membership:
@@ -81,20 +91,30 @@ def run_procedure(
     member: Membership, procedure: Procedure, inputs: Mapping[str, str], setup: Setup
 ) -> Outcome:
     execution, files = start_run(member, procedure, inputs, setup)
-    message, stand_in = {"type": "run.resume", "execution": str(execution.pk)}, stand_in_for(execution)
     try:
-        with open_driver(Driver, member, setup, files=files) as driver:
-            ending = driver.run(message, stand_in=stand_in)
+        return drive(member, execution, setup, files=files)
     finally:
         executions.report(execution, Pressed(button="stop"))
-    return Outcome(execution, ending)
+
+
+def drive(member: Membership, execution: Execution, setup: Setup, **more: Any) -> Outcome:
+    """Drive a run in a new browser, and store what it downloads."""
+    message, stand_in = {"type": "run.resume", "execution": str(execution.pk)}, stand_in_for(execution)
+    with tempfile.TemporaryDirectory(prefix="stepmark-") as folder:
+        downloads = Downloads(Path(folder), has_download_step(execution))
+        with open_driver(Driver, member, setup, **more) as driver, downloads.caught_in(driver.context):
+            ending = driver.run(message, stand_in=stand_in)
+        downloads.store(execution)
+    execution.refresh_from_db()
+    return Outcome(execution, ending, downloads.problem)
 
 
 def start_run(
     member: Membership, procedure: Procedure, inputs: Mapping[str, str], setup: Setup
 ) -> tuple[Execution, dict[str, Path]]:
     """Start the execution, and return it with the paths of its file inputs."""
-    slots = slots_of(expand_steps(procedure.current))
+    slots = slots_of(steps := expand_steps(procedure.current))
+    inputs = with_current_keys(steps, inputs)
     files = {key: Path(value) for key, value in inputs.items() if key in slots and slots[key].kind == "file"}
     for key in inputs:
         if key in files and not files[key].is_file():

@@ -8,8 +8,8 @@ from infra.models import TeamOwned
 from teams.models import EditorsQuerySet, Site
 
 
-class Schedule(TeamOwned):
-    """The settings for repeated checks of a site's published procedures."""
+class Timing(TeamOwned):
+    """When something is done again and again."""
 
     class Every(models.TextChoices):
         HOUR = "hour", "Every hour"
@@ -17,11 +17,19 @@ class Schedule(TeamOwned):
         WEEK = "week", "Every Monday"
         NEVER = "never", "Only when asked"
 
-    site = models.ForeignKey(Site, models.CASCADE, related_name="schedules")
-    origin = models.CharField(max_length=300, help_text="Stands in for the site's own.")
     every = models.CharField(max_length=10, choices=Every, default=Every.DAY)
     at = models.TimeField(default=time(6), help_text="In the server's time zone. For an hour, its minutes.")
     next_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class Schedule(Timing):
+    """The settings for repeated checks of a site's published procedures. Other runs share its login."""
+
+    site = models.ForeignKey(Site, models.CASCADE, related_name="schedules")
+    origin = models.CharField(max_length=300, help_text="Stands in for the site's own.")
     goes_through = models.BooleanField(default=False, help_text="It does the steps that change data too.")
     step_seconds = models.PositiveSmallIntegerField(default=15, help_text="How long a step may take.")
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)

@@ -24,7 +24,7 @@ def is_same_value(held: str, given: str, point: str | None = None) -> bool:
         held, given = held.lower(), given.lower()
     if held == given or "@" in given:
         return held == given
-    ours, theirs = _amounts(held, point), _amounts(given, point)
+    ours, theirs = amounts_in(held, point), amounts_in(given, point)
     if ours and theirs:
         return bool(ours & theirs) and len({_currency(held), _currency(given)} - {""}) < 2
     # An input mask shows underscores for the places that are still empty.
@@ -40,7 +40,7 @@ def _currency(text: str) -> str:
     return "".join(char for char in text if unicodedata.category(char) == "Sc" or char == "%")
 
 
-def _amounts(text: str, point: str | None) -> set[str]:
+def amounts_in(text: str, point: str | None = None) -> set[str]:
     """Return the numbers that the text may stand for. A leading zero is kept, as a postcode needs it."""
     bare = "".join(char for char in text if not _currency(char)).strip()
     if not (found := _NUMBER.fullmatch(bare.removeprefix("-").strip())):

@@ -4,12 +4,13 @@ from typing import Literal
 
 from core.documents import Document
 from core.effects.outcomes import WriteOutcome
+from core.screen.bindings import ValueType
 from core.screen.effects import Effect, NativeDialog
 from core.screen.elements import Element
 from core.screen.events import EventType
 from core.screen.geometry import Point
 
-Feature = Literal["autopilot", "batches", "agent"]
+Feature = Literal["autopilot", "batches", "agent", "calls", "schedules"]
 ActOutcome = Literal["done", "withheld", "unapproved", "failed", "unknown"]
 """
 done        It was performed. What was entered has been read back.
@@ -113,6 +114,8 @@ class Approval(Document):
     details: list[str] = []
     requests: list[str] | None = None
     """The unsafe requests that the step is known to send, each as a method and a path."""
+    rows: list[str] | None = None
+    """The rows of a loop. The approval covers the loop's steps for all of them."""
     question: str | None = None
     """The question to ask, if it is not whether to do the current step."""
 
@@ -120,6 +123,7 @@ class Approval(Document):
 class InputView(Document):
     key: str
     label: str
+    type: ValueType | None = None
     choices: list[str] = []
     default: str | None = None
     example: str | None = None

@@ -22,7 +22,7 @@ PROTOCOL = 1
 PilotButton = Literal["do", "auto", "hold", "approve"]
 Button = Literal[
     "skip", "stop", "point", "cancel", "undo", "back", "forward", "pause", "resume", "follow", "confirm",
-    PilotButton,
+    "skip_row", PilotButton,
 ]  # fmt: skip
 Capability = Literal["screenshot", "choose", "point", "describe", "act", "effects", "desktop"]
 
@@ -118,11 +118,11 @@ class PressButton(Document):
     execution: UUID
     button: Button
     """`point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` accepts advice. `do`
-    has the autopilot do one step, and `auto` all the rest, until `hold`."""
+    has the autopilot do one step, and `auto` all the rest, until `hold`. `skip_row` leaves a loop's row."""
     step: int | None = None
     """The number of the step that the person was looking at."""
     option: int | None = None
-    """With `confirm` on a question: the answer's index in its `options`, from 0."""
+    """With `confirm`: the answer's index in its `options`, from 0."""
     inputs: dict[Text, Value] | None = None
     """With `do` and `auto`: values by input key. If absent, the run first asks for missing inputs."""
     approval: Text | None = None

@@ -4,6 +4,7 @@ from typing import Literal
 from uuid import UUID
 
 from core.documents import Document
+from core.logic import LogicKind
 from core.protocol.autopilot import AwaitedEffects, BlurredPart, PilotView, WriteView
 from core.protocol.formatted import Formatted
 from core.protocol.tasks import TaskView
@@ -12,7 +13,7 @@ from core.screen.events import EventType
 from core.screen.geometry import Rect
 from core.screen.targets import Container, Method
 
-StepKind = Literal["action", "note", "manual", "question", "compose"]
+StepKind = Literal["action", "note", "manual", "question", "compose", LogicKind]
 Phase = Literal["looking", "ready", "checking", "lost", "elsewhere", "blocked"]
 RunStatus = Literal["running", "completed", "stopped"]
 
@@ -58,9 +59,12 @@ class StepView(Document):
     number: int
     kind: StepKind = "action"
     """A step that is not an `action` ends with the button `confirm`. The server does a `compose` step itself,
-    and waits for that button only while its phase is `ready`."""
+    and waits for that button only while its phase is `ready`. It does the kinds from `decide` on itself too,
+    and gives `options` if it needs the person."""
     options: list[str] = []
-    """A question's answers."""
+    """The answers to offer."""
+    seconds: int | None = None
+    """How long the step may go on waiting."""
     instruction: str
     formatted: list[Formatted] | None = None
     """The instruction with its formatting, if it has any."""
@@ -135,6 +139,31 @@ class OutputView(Document):
     html: str
 
 
+class PageQuery(Document):
+    """What each screen has to say in its `reading`."""
+
+    step: int
+    turn: int
+    wants_quiet: bool = False
+    """Report the screen again once it is quiet."""
+    wants_lists: bool = False
+    """Report the page's tables, and the lists that the next two fields lead to."""
+    rows: str | None = None
+    """A selector for the rows of a list."""
+    control: Element | None = None
+    """A control that each row of a list has."""
+    scroll: Literal["down", "top"] | None = None
+    """Scroll the list at `xpath`, once for each `turn`."""
+    xpath: str | None = None
+
+
+class LoopView(Document):
+    number: int
+    """The open row's number, from 1."""
+    total: int
+    name: str
+
+
 class RunView(Document):
     """Everything that a client shows of a run. A view replaces any with a lower revision."""
 
@@ -162,6 +191,12 @@ class RunView(Document):
     """Treat a field with one of these refs, names or labels as a password field."""
     wants_text: bool = False
     """Report the page's plain text too, as elements with the tag `#text`."""
+    query: PageQuery | None = None
+    turn: int | None = None
+    """Rises whenever the run turns a page, scrolls a list or takes another row."""
+    loop: LoopView | None = None
+    result: str | None = None
+    """What came of a run that has looped, read rows or ended early."""
     step: StepView | None = None
     steps: list[StepSummary] | None = None
     """All steps, except those for another answer to a question."""

@@ -61,6 +61,12 @@ def is_translated(target: Target, screen: Screen) -> bool:
     return len(agrees) >= LEAST_COMPARED and sum(agrees.values()) <= UNTRANSLATED_SHARE * len(agrees)
 
 
+def is_like_recorded_page(target: Target, screen: Screen) -> bool:
+    """Whether the page has kept half of the controls that were sampled around the target."""
+    recorded = dict(target.wording or ())
+    return 2 * len(recorded.keys() & {control for _, control in _controls(screen)}) >= len(recorded)
+
+
 def _wording(screen: Screen) -> Iterator[tuple[int, int]]:
     """Yield checksums of the code and the label of each control that seems to be no record's."""
     for at, control in _controls(screen):

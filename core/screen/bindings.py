@@ -7,11 +7,13 @@ from typing import Literal
 from core import limits
 from core.documents import Document
 from core.language.text import fold, shorten
-from core.screen.elements import FIELD_ROLES, MASK, MESSAGE_ROLES, Element, Screen, Text, Value
+from core.screen.elements import FIELD_ROLES, LABELLED_TEXT, MASK, MESSAGE_ROLES, Element, Screen, Text, Value
 from core.screen.urls import query_of, segments
 
 QUOTE_CHARS = 80
 PLACEHOLDER = re.compile(r"\{[\w.]+\}")
+
+ValueType = Literal["number", "date", "yes_no", "choice", "list"]
 
 
 class Slot(Document):
@@ -21,6 +23,10 @@ class Slot(Document):
     label: Text
     kind: Literal["text", "secret", "file", "excerpt"] = "text"
     """An excerpt is whatever part of a text someone copies."""
+    type: ValueType | None = None
+    """What a text has to be. Any text will do, if absent."""
+    former_keys: list[Text] | None = None
+    """Its keys before it was renamed, by which callers may still give it."""
     choices: list[Text] = []
     """A drop-down's options, or else the values that the recordings showed."""
     default: Value | None = None
@@ -32,6 +38,11 @@ class Slot(Document):
 
     def as_typed(self, value: str) -> str:
         return next(filter(None, value.split("*")), value) if self.is_a_search else value
+
+    @property
+    def offered(self) -> list[str]:
+        """The only values that it takes, if there are few."""
+        return ["yes", "no"] if self.type == "yes_no" else self.choices if self.type == "choice" else []
 
     @property
     def is_composed(self) -> bool:
@@ -48,7 +59,8 @@ class Slot(Document):
         return f"{{{self.path if self.is_composed else self.key}}}"
 
     def scoped(self, prefix: str) -> "Slot":
-        return self.replace(key=prefix + self.key)
+        former = self.former_keys and [prefix + each for each in self.former_keys]
+        return self.replace(key=prefix + self.key, former_keys=former)
 
 
 class Extraction(Document):
@@ -151,10 +163,19 @@ class Binding(Document):
     """Like `opens`, for a later step that must be done on the record that the run has opened."""
     quotes: list[Slot] | None = None
     """The composed texts that the step's instruction quotes."""
+    operands: list[Slot] | None = None
+    """The values that the step tests, or the list whose items it repeats for."""
+    sets: Slot | None = None
+    """The variable that the step itself sets: a loop's row or item, or the rows that it reads."""
 
     @property
     def uses(self) -> list[Slot]:
-        return [*(self.record.slots if self.record else ()), *filter(None, [self.enters])]
+        record = self.record.slots if self.record else ()
+        return [*(self.operands or ()), *record, *filter(None, [self.enters])]
+
+    @property
+    def variables(self) -> list[Slot]:
+        return [*(each.slot for each in self.reads), *filter(None, [self.sets])]
 
     @property
     def reads(self) -> list[Capture]:
@@ -168,16 +189,16 @@ class Binding(Document):
     def placeholders(self) -> dict[str, Slot]:
         """The slots that the instruction may refer to, by placeholder. Other braces are plain text."""
         named = [*(self.record.slots if self.record else ()), *([self.opens.slot] if self.opens else ())]
-        return {slot.placeholder: slot for slot in (*named, *(self.quotes or ()))}
+        return {slot.placeholder: slot for slot in (*named, *(self.operands or ()), *(self.quotes or ()))}
 
     def scoped(self, prefix: str) -> "Binding":
         """Prefix every slot's key, so that the keys of included procedures do not clash."""
         quotes = self.quotes and [each.scoped(prefix) for each in self.quotes]
         return self._with_each(lambda slot: slot.scoped(prefix)).replace(quotes=quotes)
 
-    def with_slot(self, slot: Slot) -> "Binding":
-        """Replace every slot that has this slot's key."""
-        return self._with_each(lambda old: slot if old.key == slot.key else old)
+    def with_slot(self, slot: Slot, key: str | None = None) -> "Binding":
+        """Replace every slot that has the key, by default this slot's own."""
+        return self._with_each(lambda old: slot if old.key == (key or slot.key) else old)
 
     def _with_each(self, changed: Callable[[Slot], Slot]) -> "Binding":
         def own(extraction: Extraction | None) -> Extraction | None:
@@ -186,8 +207,13 @@ class Binding(Document):
             return extraction and extraction.replace(slot=changed(extraction.slot))
 
         extractions = {name: own(getattr(self, name)) for name in ("record", "opens", "stays_on")}
-        enters = self.enters and changed(self.enters)
-        return self.replace(enters=enters, captures=list(map(own, self.captures)), **extractions)
+        return self.replace(
+            enters=self.enters and changed(self.enters),
+            captures=list(map(own, self.captures)),
+            operands=self.operands and list(map(changed, self.operands)),
+            sets=self.sets and changed(self.sets),
+            **extractions,
+        )
 
     def filled(self, instruction: str, values: Mapping[str, str]) -> str:
         def words(slot: Slot) -> str:
@@ -203,6 +229,8 @@ class Binding(Document):
 
 
 def displayed_text(element: Element) -> str:
+    if element.tag == LABELLED_TEXT:
+        return element.text or ""
     return (element.now.value or "") if element.role in FIELD_ROLES else element.label
 
 
@@ -211,7 +239,7 @@ def inputs_by_step(bindings: Iterable[Binding]) -> dict[int, list[Slot]]:
     inputs: dict[int, list[Slot]] = {}
     known: set[str] = set()
     for index, binding in enumerate(bindings):
-        known |= {each.slot.key for each in binding.reads}
+        known |= {each.key for each in binding.variables}
         for slot in binding.uses:
             if slot.key not in known and not slot.is_composed:
                 inputs.setdefault(index, []).append(slot)

@@ -7,6 +7,7 @@ from pydantic import Field, ValidationInfo, field_validator
 from core import limits
 from core.documents import Document
 from core.screen.geometry import Provenance, Rect, to_global
+from core.screen.lists import Reading
 
 Text = Annotated[str, Field(max_length=limits.TEXT_CHARS)]
 Value = Annotated[str, Field(max_length=limits.VALUE_CHARS)]
@@ -17,6 +18,8 @@ PageType = Literal["login", "form", "list", "dialog", "content"]
 MASK = "•••"
 # The tag of a line of text that was read from pixels.
 READ_TEXT = "#text"
+# The tag of a label that a run has asked for. Its `text` is what the page shows after it.
+LABELLED_TEXT = "#value"
 
 MESSAGE_ROLES = frozenset({"alert", "status"})
 DIALOG_ROLES = frozenset({"dialog", "alertdialog"})
@@ -138,6 +141,7 @@ class Screen(Document):
     """What a model noticed about the page as a whole."""
     is_busy: bool | None = None
     """The client is scrolling through a list, and will report another screen."""
+    reading: Reading | None = None
     text_read: bool | None = None
     """Whether its elements include the text in a screenshot of it."""
     elements: Annotated[list[Element], Field(max_length=limits.SCREEN_ELEMENTS)] = []

@@ -8,6 +8,7 @@ from core import limits
 from core.documents import Document
 from core.screen.elements import MASK, Element, Text, Value
 from core.screen.geometry import Point, Provenance, Rect, centre, contains, gap, to_global, to_image
+from core.screen.lists import ListTarget
 
 Method = Literal["dom", "a11y", "ocr", "vision"]
 
@@ -59,6 +60,8 @@ class Target(Document):
     surface: Literal["canvas"] | None = None
     """The surface that the control is drawn on, if it is not an element."""
     container: Container | None = None
+    in_list: ListTarget | None = None
+    """The list that it is in, if an editor has pointed at it."""
     caption: Rect | None = None
     """The box of its label or of its row's name, in CSS pixels from the control's own corner."""
     options: Annotated[list[Text], Field(max_length=limits.INPUT_CHOICES)] | None = None

@@ -18,10 +18,13 @@ TEXT_KEYS = frozenset({
     "hints", "default", "options", "problem", "goal", "thought", "evidence", "doubt", "details", "summary",
     "remark", "question", "description", "cells", "header", "notes", "import_notes", "inputs", "pages",
     "remedy", "example", "plan", "effect", "heading", "on_answer", "phrases", "answer", "remarks",
-    "last_writes", "sought", "alt_text",
+    "last_writes", "sought", "alt_text", "rows", "renamed", "covered", "last_url",
 })  # fmt: skip
 # Keys whose value names an input, variable or output, and keys of mappings that are indexed by such names.
-NAME_KEYS, MAPPING_KEYS = frozenset({"key", "prompt", "record", "input"}), frozenset({"vars", "inputs"})
+NAME_KEYS = frozenset(
+    {"key", "prompt", "record", "input", "former_keys", "item", "items", "optional_input", "left_empty"}
+)
+MAPPING_KEYS = frozenset({"vars", "inputs"})
 # A reference to a name that the team chose. Paths under run, user, procedure and steps are built in.
 _OWN_PATH = re.compile(r"((?:inputs|vars)\.)?(?!(?:run|user|procedure|steps)\.)([\w.]+)")
 # Stands in for a node that is not text. No phrase has this letter, so none matches across such a node.

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QPushButton, QWidget
 
+from core.logic import LOGIC_KINDS
 from core.protocol.run_view import RecordedPicture, RunView
 from desktop.connection import Connection
 from desktop.guiding import Guide
@@ -107,7 +108,7 @@ def _step_buttons(guide: Guide, view: RunView) -> Iterator[QPushButton]:
         yield from (button(f"Copy “{each.label}”", partial(copy, each.text)) for each in view.outputs)
     elif view.paused:
         yield button("Resume", partial(guide.press, "resume"), "primary")
-    elif step.kind == "question":
+    elif step.kind == "question" or step.kind in LOGIC_KINDS:
         yield from (button(each, partial(guide.press, "confirm", at)) for at, each in enumerate(step.options))
     elif step.kind != "action":
         yield button("Done", partial(guide.press, "confirm"), "primary")

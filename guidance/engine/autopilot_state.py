@@ -28,6 +28,8 @@ class ActionPlan(Document):
     """Whether the act writes, or is not known to only read."""
     changes_nothing: bool | None = None
     """Whether the field already holds the value."""
+    renamed: str | None = None
+    """The control's label, if it differs from the recorded one by more than the record's name."""
     is_needless: bool = False
     record: OpenedRecord | None = Field(default=None, alias="subject")
 

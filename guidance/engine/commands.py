@@ -78,9 +78,17 @@ class Propose(Document):
     """The client's description of that control, if it gave one."""
 
 
+class StartTimer(Document):
+    """A request to report `Expired` once a waiting step's time is up."""
+
+    kind: Literal["timer"] = "timer"
+    step: int
+    seconds: int
+
+
 class Finish(Document):
     kind: Literal["finish"] = "finish"
     status: RunStatus
 
 
-Command = Show | Perform | Rank | Brief | Consult | Clear | Flag | Propose | Finish
+Command = Show | Perform | Rank | Brief | Consult | Clear | Flag | Propose | StartTimer | Finish

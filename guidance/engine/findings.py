@@ -1,13 +1,14 @@
 """The commands that report a finished step's health, and propose its repair."""
 
 from guidance.engine.commands import Clear, Command, Flag, Propose
-from guidance.engine.state import Attempt, Issue, IssueKind, Outcome, State
+from guidance.engine.logic_state import Outcome
+from guidance.engine.state import Attempt, Issue, IssueKind, State
 
 
 def report_step(state: State, step: int, outcome: Outcome | None) -> list[Command]:
     """Report on a step whose attempt `state` still holds. `outcome` is None if the run was stopped."""
     attempt = state.attempt
-    if outcome == "omitted":
+    if outcome == "omitted" or state.specs[step].is_logic:
         return []
     if outcome in (None, "skipped"):
         # After a step that was left undone, the app may well have nothing to show for this one.

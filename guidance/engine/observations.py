@@ -40,6 +40,8 @@ class Pressed(Document):
     option: int | None = None
     values: list[Value] | None = None
     """The inputs that come with `do` or `auto`. None if they are still to be asked for."""
+    left_empty: list[str] | None = None
+    """The optional inputs that come with them as empty."""
     approval: str | None = None
     reason: str | None = None
     """The reason for a `hold` that the person did not press."""
@@ -80,6 +82,29 @@ class Tick(Document):
     kind: Literal["tick"] = "tick"
     step: int
     phase: Phase = "checking"
+    turn: int | None = None
+
+
+class Expired(Document):
+    """The end of a waiting step's time."""
+
+    kind: Literal["expired"] = "expired"
+    step: int
+
+
+class Sent(Document):
+    """The result of a webhook step."""
+
+    kind: Literal["sent"] = "sent"
+    step: int
+    problem: str | None = None
+    is_left_out: bool = False
+
+
+class Restarted(Document):
+    """The run's browser is gone, with its pages, and a new one takes over."""
+
+    kind: Literal["restarted"] = "restarted"
 
 
 class Picked(Document):
@@ -139,6 +164,9 @@ Observation = Annotated[
     | RequestsHeld
     | Pressed
     | Tick
+    | Expired
+    | Sent
+    | Restarted
     | Picked
     | Described
     | Ranked

@@ -46,19 +46,21 @@ def is_declined(state: State, observation: Observation) -> bool:
     """Whether the person skips an optional step, or only optional ones are left and its control is absent."""
     if isinstance(observation, Pressed):
         return observation.button == "skip" and state.spec.may_be_passed
-    rest = [state.specs[at] for at in filter(state.applies, range(state.index, len(state.specs)))]
-    is_last = state.spec.is_optional and all(each.is_optional or each.kind == "compose" for each in rest)
+    if not (isinstance(observation, Tick) and state.spec.is_optional):
+        return False
+    rest = [state.specs[at] for at in filter(state.applies, range(state.index, state.horizon))]
+    is_last = all(each.is_optional or each.kind == "compose" for each in rest)
     attempt = state.attempt
     is_absent = attempt.phase in ("lost", "elsewhere") and not (attempt.acted or attempt.candidates)
-    return is_last and is_absent and isinstance(observation, Tick) and observation.phase == attempt.phase
+    return is_last and is_absent and observation.phase == attempt.phase
 
 
 def states_ahead(state: State) -> Iterator[State]:
     """Yield the state at each later step that the person may go straight on to."""
-    first = state.index
+    first, horizon = state.index, state.horizon if state.spec.may_be_passed else 0
     while state.spec.may_be_passed or (state.spec.kind == "compose" and state.index > first):
         state = omit_until(state, state.index + 1).pass_inapplicable()
-        if state.status != "running":
+        if state.index >= horizon:
             return
         yield state
 

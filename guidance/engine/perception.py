@@ -29,6 +29,8 @@ from guidance.engine import moved_pages, read_back, rejections, translation, val
 from guidance.engine.autopilot.dragging import find_destination
 from guidance.engine.autopilot.planner import plan_action
 from guidance.engine.blockers import find_blocker
+from guidance.engine.logic import perception as logic
+from guidance.engine.logic.lists import controls_of_row
 from guidance.engine.optional_steps import states_ahead
 from guidance.engine.picks import find_picked
 from guidance.engine.screen_observation import Choice, Drop, Evidence, ScreenObservation
@@ -49,7 +51,9 @@ def observe(
 
     `before` is the screen on which the person last acted, or on which the step began.
     """
-    steps = translation.for_screen(steps, state.index, state.known, screen)
+    if state.spec.is_logic:
+        return logic.observe(state, steps, screen)
+    steps = translation.for_screen(values.with_ticks(steps, state), state.index, state.known, screen)
     screen = write_verification.without_false_alerts(steps[state.index], screen)
     moved = moved_pages.detect_move(steps[state.index], state.attempt, before, screen)
     moves = [*state.moved, moved] if moved else state.moved
@@ -90,7 +94,7 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         )
         observed = (
             _with_pick(observed, attempt, screen, careful=step.is_careful)
-            or _with_record(observed, step, known, attempt, screen)
+            or _with_record(observed, step, known, state, screen)
             or _with_target(observed, step.findable, screen, find)
         )
     own = screen.element_with(observed.ref)
@@ -245,7 +249,7 @@ def _with_pick(
 
 
 def _with_record(
-    observed: ScreenObservation, step: StepPlan, known: Mapping[str, str], attempt: Attempt, screen: Screen
+    observed: ScreenObservation, step: StepPlan, known: Mapping[str, str], state: State, screen: Screen
 ) -> ScreenObservation | None:
     """Locate the control of the wanted record. Until that record is known, any record's control will do."""
     if not ((record := step.binding.record) and step.target):
@@ -256,12 +260,19 @@ def _with_record(
     if wanted and not (members or record.is_open_to_any_command):
         return _with_target(observed, *adapt_to_record(step.target, record, wanted, screen), find)
     meant = [each for each in (search_records(wanted, record, members) if wanted else members) if each.ref]
+    if (
+        (loop := state.loop)
+        and state.specs[loop.step].item == record.slot.key
+        and not state.specs[loop.step].items
+    ):
+        meant = controls_of_row(loop, meant, screen)
     if meant and record.command and (command := known.get(record.command.key)):
         meant, wanted = find_commands_named(command, meant, wanted or ""), command
     if not meant:
         what = f"“{shorten(wanted, CANDIDATE_CHARS)}”" if wanted else f"any {record.slot.label.lower()}"
         reason = f"I don’t see {what} on this page."
         return observed.replace(target="missing", reason=reason, lacks_record=bool(wanted))
+    attempt = state.attempt
     used = [each for each in meant if attempt.acted and attempt.used and each.ref == attempt.used.ref]
     choices = [Choice(ref=each.ref or "", text=record.of(each)) for each in meant]
     way = "found" if changes else "exact"
@@ -277,6 +288,8 @@ def _first_undone(state: State, steps: Sequence[StepPlan], screen: Screen) -> in
     """Return the first entry step whose field lost its value, as when someone leaves a form and returns."""
     undone = None
     for index, step in reversed(list(enumerate(steps[: state.index]))):
+        if step.logic:
+            break
         is_beside = state.outcomes[index] == "omitted" or step.kind != "action"
         if is_beside or (step.binding.record and step.action in ENTRIES):
             continue

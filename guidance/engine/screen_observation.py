@@ -11,6 +11,7 @@ from core.resolver import Status
 from core.screen.geometry import Rect
 from core.screen.targets import Method
 from guidance.engine.autopilot_state import ActionPlan
+from guidance.engine.logic_state import Finding
 from guidance.engine.write_state import EffectsVerdict
 
 Way = Literal["exact", "found", "chosen", "pointed"]
@@ -116,6 +117,7 @@ class ScreenObservation(Document):
     rejection: Rejection | None = None
     shows_nothing: bool | None = None
     """Whether the step only reads, and changed nothing in the recording. There is nothing to wait for."""
+    finding: Finding | None = None
 
     @property
     def is_on_page(self) -> bool:

@@ -7,12 +7,14 @@ from pydantic import Field
 
 from core.documents import Document
 from core.effects.classifier import Access
+from core.logic import LOGIC_KINDS, Logic
 from core.protocol.run_view import Briefing, CandidateView, Phase, RunStatus, StepKind
 from core.screen.effects import Effect, NativeDialog
 from core.screen.events import GESTURES, EventType
 from core.screen.geometry import Rect
 from core.screen.targets import Target
 from guidance.engine.autopilot_state import ActionAttempt, Pilot
+from guidance.engine.logic_state import Loop, Outcome, Table, Walk
 from guidance.engine.screen_observation import (
     Choice,
     Drop,
@@ -23,7 +25,7 @@ from guidance.engine.screen_observation import (
     Value,
     Way,
 )
-from guidance.engine.write_state import Answer, Write
+from guidance.engine.write_state import Answer, Write, worst_writes
 
 # Raised whenever the same observations could lead to other decisions.
 ENGINE_VERSION = 2
@@ -40,11 +42,6 @@ action   The person used the target. Cancel and Save may well lead to the same p
 outcome  That, or conditions that only this step could have made true, such as the app's confirmation.
 state    Being on the step's page. A box that is already ticked needs no click.
 arrival  Nothing. Any way of getting to a page will do.
-"""
-Outcome = Literal["verified", "unchecked", "skipped", "omitted", "assumed"]
-"""
-omitted  The step was optional, for another answer to a question, or a link that the person did not need.
-assumed  The person joined the run after the step.
 """
 PickWay = Literal["chosen", "pointed"]
 Move = Literal["wait", "retry", "go_back", "skip_ahead", "ask", "abort"]
@@ -75,6 +72,21 @@ class StepSpec(Document):
     """Whether the step waits for the app's answer, even if it only reads or a person does it."""
     learns: bool | None = None
     """Whether the step has no recorded effects, and so learns them from this run."""
+    optional_input: str | None = None
+    """The key of the input without which the step is left out."""
+    logic: Logic | None = None
+    needs_page: bool | None = None
+    """Whether a step with `logic` looks at the page."""
+    loop_end: int | None = None
+    """For a loop, the index after its last step."""
+    item: str | None = None
+    """The key of the variable that holds a loop's row or item."""
+    items: str | None = None
+    """The key of the list input that a loop repeats for."""
+
+    @property
+    def is_logic(self) -> bool:
+        return self.kind in LOGIC_KINDS
 
     @property
     def may_write(self) -> bool:
@@ -174,6 +186,11 @@ class Attempt(Document):
     rejection: Rejection | None = None
     corrected: list[str] | None = None
     """The refs of the fields that the person has changed since the form was rejected."""
+    options: list[str] | None = None
+    """The answers that a step with `logic` offers, since it cannot go on by itself."""
+    is_timed: bool | None = None
+    """Whether a waiting step's time has begun to run."""
+    is_expired: bool | None = None
 
     @property
     def field_to_correct(self) -> str | None:
@@ -242,19 +259,67 @@ class State(Document):
     """The browser's dialogs that the steps in `observed` opened."""
     listed: int = 0
     """How many records were in the list from which a write is to remove one."""
+    left_empty: dict[str, bool] | None = None
+    """The optional inputs that were given as empty, each with whether that was at the start."""
+    loops: dict[int, Loop] | None = None
+    walk: Walk | None = None
+    tables: dict[int, Table] | None = None
+    """The rows that each reading step has read."""
+    turn: int | None = None
+    """How often the run has turned a page, scrolled a list or taken another row."""
+    ended_at: int | None = None
+    """The step that ended the run early."""
 
     @property
     def initial(self) -> "State":
         given = [each for each in self.values if each.step is None]
-        return State(specs=self.specs, values=given, joined_at=self.joined_at).pass_inapplicable()
+        empty = {key: True for key, is_first in (self.left_empty or {}).items() if is_first} or None
+        state = State(specs=self.specs, values=given, joined_at=self.joined_at, left_empty=empty)
+        return state.pass_inapplicable()
+
+    @property
+    def loop(self) -> Loop | None:
+        """The loop that has its rows and is not over."""
+        return next((each for each in self.loops.values() if not each.is_over), None) if self.loops else None
+
+    def with_loop(self, loop: Loop) -> "State":
+        return self.replace(loops=(self.loops or {}) | {loop.step: loop})
+
+    @property
+    def row_end(self) -> int | None:
+        """While a loop's row is open, the index after its last step."""
+        loop = self.loop
+        return self.specs[loop.step].loop_end if loop and loop.current is not None else None
+
+    @property
+    def floor(self) -> int:
+        """The first step to go back to. What a loop or a webhook has done must not be done again."""
+        ends = (
+            at + 1 if at == (self.loop and self.loop.step) else spec.loop_end or at + 1
+            for at, (spec, outcome) in enumerate(zip(self.specs, self.outcomes, strict=False))
+            if spec.kind in ("repeat", "webhook") and outcome != "omitted"
+        )
+        return max(ends, default=0)
+
+    @property
+    def horizon(self) -> int:
+        """The index before which the person may get ahead: the next step with logic, or the row's end."""
+        later = (at for at in range(self.index + 1, len(self.specs)) if self.specs[at].is_logic)
+        end = self.row_end or len(self.specs)
+        return min(next(filter(self.applies, later), end), end)
 
     def rewind_to(self, step: int) -> "State":
         """Go back to a step. Texts composed since then are dropped, to be composed from the new values."""
         values = [each for each in self.values if each.text is None or (each.step or 0) < step]
-        return self.replace(outcomes=self.outcomes[:step], values=values, attempt=Attempt(), entered=[])
+        return self.replace(
+            outcomes=self.outcomes[:step], values=values, attempt=Attempt(), entered=[], walk=None
+        )
 
     def applies(self, step: int) -> bool:
-        return all(self.answers.get(question) == option for question, option in self.specs[step].only_if)
+        spec = self.specs[step]
+        if self.left_empty and spec.optional_input in self.left_empty:
+            return False
+        return all(self.answers.get(question) == option for question, option in spec.only_if)
 
     def is_assumed(self, step: int) -> bool:
         """Whether a step counts as done because the person joined later. Notes still have to be read."""
@@ -262,11 +327,12 @@ class State(Document):
 
     def pass_inapplicable(self) -> "State":
         """Pass the next steps that are for other answers, or from before the person joined."""
-        state = self
-        while (at := state.index) < len(self.specs) and (self.is_assumed(at) or not self.applies(at)):
+        state, end = self, self.row_end or len(self.specs)
+        while (at := state.index) < end and (self.is_assumed(at) or not self.applies(at)):
             outcome = "assumed" if self.is_assumed(at) else "omitted"
             state = state.replace(outcomes=[*state.outcomes, outcome], reviewed=state.reviewed[1:])
-        return state.replace(status="completed") if state.index == len(self.specs) else state
+        is_over = state.index == len(self.specs) and not self.row_end
+        return state.replace(status="completed") if is_over else state
 
     @property
     def settled_values(self) -> list[Value]:
@@ -304,7 +370,24 @@ class State(Document):
             or (each.outcome == "unknown" and self.outcomes[at:][:1] == ["verified"])
             for at, each in self.writes.items()
         )
-        return is_whole and "verified" in self.outcomes and not (self.unverified or is_refuted)
+        is_short = self.unverified or is_refuted or self.has_failed or self.has_bad_row
+        return is_whole and "verified" in self.outcomes and not is_short
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the run has ended at a step that states a failure."""
+        logic = None if self.ended_at is None else self.specs[self.ended_at].logic
+        return logic is not None and logic.is_failure
+
+    @property
+    def has_bad_row(self) -> bool:
+        fine = ("done", "gone") if self.ended_at is None else ("done", "gone", "waiting")
+        return any(row.outcome not in fine for loop in (self.loops or {}).values() for row in loop.rows)
+
+    @property
+    def all_writes(self) -> dict[int, Write]:
+        """The outcome of each write. In a loop, that is its worst for any row."""
+        return worst_writes(self.loop.writes, self.writes) if self.loop else self.writes
 
     @property
     def last_write(self) -> Write | None:
@@ -312,7 +395,9 @@ class State(Document):
 
     @property
     def may_have_written(self) -> bool:
-        return any(each.outcome != "refused" for each in self.writes.values())
+        rows = (row for loop in (self.loops or {}).values() if loop.writes for row in loop.rows)
+        has_done_a_row = any(each.outcome == "done" for each in rows)
+        return has_done_a_row or any(each.outcome != "refused" for each in self.all_writes.values())
 
     @property
     def is_piloted(self) -> bool:
@@ -326,5 +411,5 @@ class State(Document):
         return [at for at in unchecked if tried.get(at) and self.specs[at].action not in GESTURES]
 
     def end_step(self, outcome: Outcome) -> "State":
-        status = "completed" if self.index + 1 == len(self.specs) else "running"
+        status = "completed" if self.index + 1 == len(self.specs) and not self.row_end else "running"
         return self.replace(outcomes=[*self.outcomes, outcome], status=status)

@@ -7,6 +7,7 @@ from functools import cached_property
 from core.conditions.types import Condition, ElementIs, ElementValue, TextShown, UrlMatches, required_app
 from core.effects.classifier import Access, StepFacts, classify
 from core.effects.recorded import StepEffects
+from core.logic import VALUE_TESTS, Logic
 from core.protocol.run_view import StepKind
 from core.resolver import StepContext
 from core.resolver.translation import is_translated
@@ -52,6 +53,10 @@ class StepPlan:
     """The value of the option to choose, where the page's language has changed its label."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """The control's label in the other languages in which a run has verified the step."""
+    logic: Logic | None = None
+    rows_from: "StepPlan | None" = None
+    """For a loop over a page's rows: the step that uses each row's control."""
+    loop_end: int | None = None
     recorded_facts: StepFacts | None = None
     """The facts of the step as it is stored, once this plan has been adapted to a page."""
 
@@ -106,7 +111,18 @@ class StepPlan:
             awaits_effects=is_an_action and self._awaits_effects,
             learns=is_an_action and not self.effects.is_observed,
             record=self.binding.record.slot.key if self.binding.record else None,
+            logic=self.logic,
+            needs_page=self._needs_page if self.logic else None,
+            loop_end=self.loop_end,
+            item=self.binding.sets.key if self.binding.sets and self.loop_end else None,
+            items=self.binding.operands[0].key if self.binding.operands and self.loop_end else None,
         )
+
+    @property
+    def _needs_page(self) -> bool:
+        if self.logic and self.logic.test in VALUE_TESTS:
+            return bool(self.binding.reads)
+        return self.kind not in ("webhook", "end")
 
     @property
     def _awaits_effects(self) -> bool:

@@ -5,25 +5,30 @@ from core.screen.geometry import contains
 from guidance.engine import advice, compose_steps, disambiguation, navigation, optional_steps, writes
 from guidance.engine.action_matching import is_on_target, performs
 from guidance.engine.autopilot import held_requests, transitions
-from guidance.engine.commands import Brief, Command, Consult, Finish, Perform, Rank, Show
+from guidance.engine.commands import Brief, Command, Consult, Finish, Perform, Rank, Show, StartTimer
 from guidance.engine.findings import report_step
+from guidance.engine.logic import transitions as logic
+from guidance.engine.logic_state import Outcome
 from guidance.engine.observations import (
     Acted,
     Advised,
     Answered,
     Briefed,
     Described,
+    Expired,
     Observation,
     Performed,
     Picked,
     Pressed,
     Ranked,
     RequestsHeld,
+    Restarted,
+    Sent,
     Tick,
     Written,
 )
 from guidance.engine.screen_observation import Blocker, ScreenObservation, Value
-from guidance.engine.state import ANOTHER_RECORD, DISABLED, Attempt, Issue, Outcome, State, StepSpec, Use
+from guidance.engine.state import ANOTHER_RECORD, DISABLED, Attempt, Issue, State, StepSpec, Use
 
 ENTRIES_REMEMBERED = 50
 PRESSES = ("click", "double_click", "right_click")
@@ -33,6 +38,10 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     """Apply an observation, and return commands for what changed. Late or repeated ones change nothing."""
     if state.status != "running" or getattr(observation, "step", None) not in (None, state.index):
         return state, []
+    if isinstance(observation, Tick) and observation.turn != state.turn:
+        return state, []
+    if isinstance(observation, Restarted):
+        return (new := logic.restart(state)), [_display(new)]
     if isinstance(observation, Pressed) and observation.button in navigation.BUTTONS:
         new = transitions.after_navigation(navigation.on_press(state, observation), observation)
         return new, [_display(new)] * (_display(new) != _display(state))
@@ -57,13 +66,15 @@ def advance(state: State, observation: Observation) -> tuple[State, list[Command
     commands: list[Command] = []
     if new.index > start.index:
         commands += report_step(new, start.index, new.outcomes[-1])
-        new = _close_step(transitions.after_step(new)).pass_inapplicable()
+        new = logic.go_on(_close_step(transitions.after_step(new)))
     elif new.status == "stopped":
         commands += report_step(new, state.index, None)
     else:
         commands += [Rank(step=new.index)] * (new.attempt.rankings > state.attempt.rankings)
         commands += [Consult(step=new.index)] * (new.attempt.consulted > state.attempt.consulted)
         commands += [Brief(step=new.index)] * (new.attempt.has_hesitated > state.attempt.has_hesitated)
+        if new.attempt.is_timed and not state.attempt.is_timed and new.spec.logic:
+            commands.append(StartTimer(step=new.index, seconds=new.spec.logic.seconds))
         if (act := new.attempt.autopilot.act) and act != state.attempt.autopilot.act:
             commands.append(Perform(step=new.index, act=act))
     if _display(new) != _display(state):
@@ -83,7 +94,7 @@ def _follow_ahead(state: State, acted: Acted, ahead: list[ScreenObservation]) ->
         if outcome == "skipped" and acted.action in ENTRIES and new.spec.action in ENTRIES:
             break
         commands += report_step(new, new.index, outcome)
-        new = _close_step(transitions.after_step(new.end_step(outcome))).pass_inapplicable()
+        new = logic.go_on(_close_step(transitions.after_step(new.end_step(outcome))))
     new, own = advance(new, acted.replace(ahead=None))
     reports: list[Command] = [each for each in (*commands, *own) if not isinstance(each, Show | Finish)]
     return new, reports + [_display(new)] * (_display(new) != _display(state))
@@ -96,6 +107,8 @@ def _outcome_of_passed(spec: StepSpec, observed: ScreenObservation) -> Outcome:
 
 
 def _apply(state: State, observation: Observation) -> State:
+    if state.spec.is_logic and (new := logic.apply(state, observation)):
+        return new
     match observation:
         case _ if optional_steps.is_declined(state, observation) and not writes.is_waiting(state):
             return state.end_step("omitted")
@@ -136,7 +149,7 @@ def _apply(state: State, observation: Observation) -> State:
             return new.end_step("unchecked") if observation.values else new
         case Tick() if observation.phase == state.attempt.phase and not writes.is_waiting(state):
             return transitions.on_timeout(state) or _on_timeout(state)
-        case Written() | Tick():
+        case Written() | Tick() | Expired() | Sent() | Restarted():
             return state
 
 
@@ -160,6 +173,7 @@ def _on_screen(state: State, observed: ScreenObservation) -> State:
     spec, attempt, on_page = state.spec, state.attempt, observed.is_on_page
     unmet = next((verdict.reason for verdict in observed.success if not verdict.holds), None)
     is_back = attempt.is_away and on_page and not writes.is_waiting(state)
+    is_back = is_back and observed.undone is not None and observed.undone >= state.floor
     if is_back and observed.undone is not None and state.outcomes[observed.undone] == "verified":
         return state.rewind_to(observed.undone).replace(reviewed=[])
     where = observed if on_page else ScreenObservation(step=observed.step)
@@ -340,5 +354,10 @@ def _close_step(state: State) -> State:
     """Discard the attempt at the step that has just ended."""
     spec, is_skipped = state.specs[state.index - 1], state.outcomes[-1] == "skipped"
     is_undone = is_skipped and not state.attempt.acted and spec.action not in MOVES
-    answers = {at: option for at, option in state.answers.items() if state.outcomes[at:][:1] == ["unchecked"]}
+    answered = {at for at in state.answers if state.outcomes[at:][:1] in (["unchecked"], ["verified"])}
+    answers = {
+        at: option
+        for at, option in state.answers.items()
+        if at in answered or at == (state.loop and state.loop.step)
+    }
     return state.replace(attempt=Attempt(), reviewed=[], answers=answers, has_gap=state.has_gap or is_undone)

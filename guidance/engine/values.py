@@ -1,15 +1,17 @@
 """Reading a run's inputs and variables off the screen, and putting them into its conditions."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from composer.text.conversion import as_plain
 from core import limits
 from core.conditions.evaluation import compare_value
-from core.conditions.types import Condition, ElementValue, TextShown, UrlMatches
+from core.conditions.types import Condition, ElementIs, ElementValue, TextShown, UrlMatches
 from core.language.text import fold
 from core.screen.bindings import Binding, Slot
 from core.screen.elements import MASK, Element, Screen
 from core.screen.events import ENTRIES
+from core.screen.typed_values import YES
 from guidance.engine.screen_observation import Value
 from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
@@ -25,6 +27,20 @@ def read_variables(
         is_settled = capture is binding.page and capture.slot.key in settled
         if not is_settled and (text := capture.value_on(screen, own)):
             yield Value(key=capture.slot.key, value=text, step=state.index, is_read=True)
+
+
+def with_ticks(steps: Sequence[StepPlan], state: State) -> Sequence[StepPlan]:
+    """Make each box that an input decides a step that ticks it or clears it, once the input is known."""
+
+    def decided(step: StepPlan) -> StepPlan:
+        slot = step.binding.enters
+        if step.action != "check" or not slot or slot.key not in state.known:
+            return step
+        is_on = state.known[slot.key] == YES
+        ticked, binding = ElementIs(state="checked", expected=is_on), step.binding.replace(enters=None)
+        return replace(step, value=str(is_on).lower(), success=[ticked], binding=binding)
+
+    return list(map(decided, steps))
 
 
 def recorded_values(steps: Sequence[StepPlan]) -> dict[str, str]:

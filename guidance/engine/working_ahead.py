@@ -27,7 +27,7 @@ def observe_ahead(
     attempt = state.attempt
     is_free = not (state.is_piloted or state.is_paused or state.reviewed or writes.is_waiting(state))
     is_open = attempt.phase in ("ready", "lost", "elsewhere") and not attempt.pointing
-    if not (is_free and is_open and acted.ref) or acted.action == "hover":
+    if not (is_free and is_open and acted.ref) or state.spec.is_logic or acted.action == "hover":
         return None
     if is_on_target(acted, state.spec, attempt) or any(is_for(state, acted, each) for each in attempt.ahead):
         return None
@@ -40,12 +40,13 @@ def observe_ahead(
 
 
 def _reachable_states(state: State) -> Iterator[State]:
+    horizon = state.horizon
     for _ in range(REACH):
         yield state
         if not _may_be_left_out(state.spec):
             return
         state = omit_until(state, state.index + 1).pass_inapplicable()
-        if state.status != "running":
+        if state.index >= horizon:
             return
 
 

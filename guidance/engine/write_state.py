@@ -27,3 +27,10 @@ class EffectsVerdict(Document):
 class Write(Document):
     outcome: WriteOutcome
     reason: str = ""
+
+
+def worst_writes(*writes: dict[int, Write]) -> dict[int, Write]:
+    """Merge outcomes by step. One that may have been saved is the worst, since nobody may repeat it."""
+    ranks = {"verified": 0, "refused": 1, "unknown": 2}
+    pairs = (pair for each in writes for pair in each.items())
+    return dict(sorted(pairs, key=lambda pair: ranks[pair[1].outcome]))

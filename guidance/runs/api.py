@@ -1,6 +1,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.http import HttpResponse
 from django_filters import BooleanFilter, CharFilter, FilterSet, UUIDFilter
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from pydantic import RootModel
@@ -12,11 +13,14 @@ from rest_framework.response import Response
 from core.protocol.autopilot import WriteView
 from core.protocol.run_view import OutputView
 from guidance.engine.observations import Pressed
-from guidance.runs.models import Execution, LogEntry
-from guidance.runs.services import effects, executions
+from guidance.runs.models import Execution, LogEntry, RunFile
+from guidance.runs.services import effects, executions, files
 from guidance.runs.services.compose_steps import outputs_of
+from guidance.runs.services.results import Results, as_json
 from infra.api.fields import DocumentField
 from infra.api.filters import Since
+from infra.web.views import attachment
+from teams.access import get_visible
 from teams.api.base import TeamViewSet
 
 
@@ -66,8 +70,6 @@ class ExecutionFilter(FilterSet):
 
 
 class ExecutionViewSet(TeamViewSet):
-    """Runs. A client starts one over the socket, not here."""
-
     queryset = Execution.objects.select_related("version", "user")
     serializer_class = ExecutionSerializer
     filterset_class = ExecutionFilter
@@ -82,6 +84,24 @@ class ExecutionViewSet(TeamViewSet):
     def outputs(self, request: Request, pk: UUID) -> Response:
         """List the texts that this run has composed."""
         return Response([each.as_json() for each in outputs_of(self.get_object())])
+
+    @extend_schema(responses=Results)
+    @action(detail=True)
+    def results(self, request: Request, pk: UUID) -> Response:
+        """Give the run's stated result, its loops' rows, the rows that it read, and its downloads."""
+        return Response(as_json(self.get_object()))
+
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @action(detail=True, url_path="tables/<str:key>/<slug:kind>")
+    def table(self, request: Request, pk: UUID, key: str, kind: str) -> HttpResponse:
+        """Give a table as `csv` or `xlsx`. The key `loop-rows` gives the loops' rows."""
+        return attachment(*files.export_rows(self.get_object(), key, kind))
+
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @action(detail=True, url_path="files/<uuid:file>")
+    def file(self, request: Request, pk: UUID, file: UUID) -> HttpResponse:
+        row = get_visible(RunFile, self.member, pk=file, execution=self.get_object())
+        return attachment(row.name, files.read(row))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

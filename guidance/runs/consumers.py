@@ -14,7 +14,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 
 from core import limits
 from core.documents import Document, read_json
-from core.errors import Invalid, NotFound, Outage, Refusal, Unauthorized
+from core.errors import Invalid, NotFound, Outage, RateLimited, Refusal, Unauthorized
 from core.protocol import messages
 from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage
 from core.protocol.run_view import RunView
@@ -40,10 +40,6 @@ CLOSE_BASE = 4000
 INLINE_PARSE_CHARS = 100_000
 # A screen of this many characters has about a thousand elements.
 SLOW_CHARS = 700_000
-
-
-class RateLimited(Refusal):
-    status = 429
 
 
 class Overloaded(Refusal):
@@ -237,7 +233,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         # Waiting for the app's answer or for an approval has no time limit here.
         is_answering = view.awaits and step and step.phase == "checking"
         is_waiting = is_waiting and not (is_answering or (view.pilot and view.pilot.approval))
-        tick = Tick(step=step.number - 1, phase=step.phase) if step and is_waiting else None
+        tick = Tick(step=step.number - 1, phase=step.phase, turn=view.turn) if step and is_waiting else None
         if tick != self.pending_tick:
             self.pending_tick = tick
             self._stop_timer()

@@ -6,12 +6,12 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from guidance.engine.observations import Pressed
-from guidance.runs.models import Execution
-from guidance.runs.services import executions
+from guidance.runs.models import Execution, RunFile
+from guidance.runs.services import executions, files, results
 from guidance.runs.services.compose_steps import outputs_of
 from guidance.runs.services.history import history_of
 from guidance.runs.services.usage import usage_of
-from infra.web.views import paginate
+from infra.web.views import attachment, paginate
 from procedures.models import Procedure
 from teams.access import MemberRequest, get_visible, member_required
 
@@ -29,7 +29,20 @@ def run_list(request: MemberRequest) -> HttpResponse:
 def run_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     run = get_visible(Execution, request.member, pk=pk)
     context = {"run": run, "state": run.state, "history": history_of(run), "outputs": outputs_of(run)}
+    context |= {"rows": results.rows_of(run.state), "tables": results.tables_of(run)}
+    context |= {"downloads": run.files.filter(input=""), "summary": results.summary_of(run)}
     return render(request, "runs/run.html", context)
+
+
+@member_required
+def run_table(request: MemberRequest, pk: UUID, key: str, format: str) -> HttpResponse:
+    return attachment(*files.export_rows(get_visible(Execution, request.member, pk=pk), key, format))
+
+
+@member_required
+def run_file(request: MemberRequest, pk: UUID, file: UUID) -> HttpResponse:
+    row = get_visible(RunFile, request.member, pk=file, execution=pk)
+    return attachment(row.name, files.read(row))
 
 
 @require_POST

@@ -1,5 +1,6 @@
 import time
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.core.cache import caches
@@ -13,14 +14,17 @@ class TokenThrottle(BaseThrottle):
     """A limit for each token and minute. DRF's own keeps a list, which concurrent requests overwrite."""
 
     def allow_request(self, request: Any, view: Any) -> bool:
-        if request.auth is None:
-            return True
-        counts, key = caches["throttle"], f"{request.token.pk}:{int(time.time() // MINUTE)}"
-        try:
-            counts.add(key, 0, 2 * MINUTE)
-            return bool(counts.incr(key) <= settings.API_REQUESTS_A_MINUTE)
-        except (RedisError, ValueError):
-            return True  # The API works without Redis, and when Redis has just been emptied.
+        return request.auth is None or is_within_rate(request.token.pk)
 
     def wait(self) -> float:
         return MINUTE - time.time() % MINUTE
+
+
+def is_within_rate(token_id: UUID) -> bool:
+    """Count a token's request, and return whether it is allowed."""
+    counts, key = caches["throttle"], f"{token_id}:{int(time.time() // MINUTE)}"
+    try:
+        counts.add(key, 0, 2 * MINUTE)
+        return bool(counts.incr(key) <= settings.API_REQUESTS_A_MINUTE)
+    except (RedisError, ValueError):
+        return True  # The API works without Redis, and when Redis has just been emptied.

@@ -3,9 +3,10 @@ from uuid import UUID
 
 from django.utils import timezone
 
-from automation.agent.models import Task, TaskStep
+from automation.agent.models import Task, TaskPicture, TaskStep
 from core import limits
-from guidance.runs.models import SeenScreen
+from guidance.runs.models import RunFile, SeenScreen
+from guidance.runs.services import files
 from infra import migrating
 from infra.jobs.batching import in_batches
 from infra.jobs.services import JobKind
@@ -38,6 +39,10 @@ def expire(team_id: UUID) -> None:
             old = model.objects.filter(team=team, created_at__lt=since, screen_data__isnull=False)
             for batch in in_batches(old):
                 batch.update(screen_data=None)
+        files.delete(RunFile.objects.filter(team=team, created_at__lt=since))
+        leftovers.delete_orphaned_run_files(team_id)
+        for batch in in_batches(TaskPicture.objects.filter(team=team, created_at__lt=since)):
+            batch.delete()
         waited_since = timezone.now() - timedelta(hours=limits.WAITING_FILE_HOURS)
         videos.delete_videos(Video.objects.filter(team=team, created_at__lt=waited_since))
         importing.discard_previews(team_id, before=waited_since)

@@ -16,12 +16,14 @@ from rest_framework.response import Response
 from procedures.api import serializers
 from procedures.models import Procedure, Step
 from procedures.services import (
+    alternatives,
     captures,
     compose_steps,
     drafts,
     editing,
     from_recordings,
     inputs,
+    logic_steps,
     pictures,
     publishing,
     step_order,
@@ -139,6 +141,34 @@ class DraftViewSet(TeamViewSet):
     def step_pick(self, request: Request, pk: UUID, step: UUID) -> Response:
         """Set the step's target to the last control that was used in a recording."""
         return self.change(from_recordings.pick, step, body=serializers.FromRecordingSerializer)
+
+    @post(serializers.NewLogicSerializer, {201: serializers.StepSerializer})
+    def logic(self, request: Request, pk: UUID) -> Response:
+        """Add a step that decides, waits, repeats, reads a list, sends a webhook or ends the run."""
+        return Response(self.change(logic_steps.add, body=serializers.NewLogicSerializer).data, status=201)
+
+    @edit(serializers.LogicSerializer, serializers.StepSerializer)
+    @action(detail=True, methods=["patch"], url_path=f"{STEP}/logic")
+    def step_logic(self, request: Request, pk: UUID, step: UUID) -> Response:
+        return self.change(logic_steps.change, step, body=serializers.LogicSerializer)
+
+    @post(serializers.PointingSerializer, serializers.StepSerializer, path=f"{STEP}/point")
+    def step_point(self, request: Request, pk: UUID, step: UUID) -> Response:
+        """Give a step with logic the control or list that was picked in a recording."""
+        return self.change(logic_steps.point, step, body=serializers.PointingSerializer)
+
+    @post(serializers.FromRecordingSerializer, serializers.ProposalSerializer)
+    def alternative(self, request: Request, pk: UUID) -> Response:
+        """Say where another recording differs from the draft, and what tells them apart. Nothing changes."""
+        procedure = self.get_object()
+        self.member.require_editor()
+        proposal = alternatives.propose(procedure, **self.validated(serializers.FromRecordingSerializer))
+        return Response(serializers.ProposalSerializer(proposal).data)
+
+    @post(serializers.BranchSerializer, serializers.StepSerializer)
+    def branch(self, request: Request, pk: UUID) -> Response:
+        """Add the branch that `alternative` proposes."""
+        return self.change(alternatives.add_branch, body=serializers.BranchSerializer)
 
     @post(serializers.InsertionSerializer)
     def insert(self, request: Request, pk: UUID) -> Response:

@@ -13,6 +13,7 @@ from core import limits
 from core.conditions.types import Conditions
 from core.effects.classifier import Classification
 from core.effects.recorded import StepEffects
+from core.logic import DECISION, Logic, LogicKind, Test
 from core.screen.bindings import Binding, Slot
 from core.screen.framing import Markup
 from core.screen.targets import Target
@@ -20,7 +21,7 @@ from infra.api.fields import DocumentField, DumpedField, ModelSerializer, TextFi
 from procedures.compositions import Composition
 from procedures.models import WRITTEN_KINDS, Answer, Folder, Procedure, Review, Step, Version
 from procedures.services.captures import SOURCES
-from procedures.services.inputs import Mode
+from procedures.services.inputs import InputKind, Mode
 from procedures.services.pictures import read_upload
 from recorder.images import Picture
 from recorder.models import Recording
@@ -42,6 +43,7 @@ class StepSerializer(ModelSerializer):
     destination = DocumentField(Target, read_only=True, allow_null=True)
     binding = DocumentField(Binding, read_only=True)
     composition = DocumentField(Composition, read_only=True, allow_null=True)
+    logic = DocumentField(Logic, read_only=True, allow_null=True)
     preconditions = DocumentField(ConditionList, required=False)
     success_conditions = DocumentField(ConditionList, required=False)
     options = serializers.ListField(
@@ -60,7 +62,7 @@ class StepSerializer(ModelSerializer):
         fields = ["id", "kind", "heading", "instruction", "example", "is_optional", "options", "only_if"]
         fields += ["binding", "composition", *read_only_fields, "target", "destination"]
         fields += ["preconditions", "success_conditions", "access", "classification", "effects", "markup"]
-        fields += ["screenshot", "screenshot_id", "alt_text", "rich_instruction"]
+        fields += ["screenshot", "screenshot_id", "alt_text", "rich_instruction", "logic"]
 
     def validate_only_if(self, data: object) -> Answer:
         return Answer.read(data)
@@ -168,13 +170,75 @@ class InputSerializer(serializers.Serializer):
         max_length=limits.VALUE_CHARS,
         help_text="The default, the constant, or a text’s path.",
     )
+    kind = serializers.ChoiceField(get_args(InputKind), required=False)
+    choices = serializers.ListField(
+        child=TextField(max_length=limits.TEXT_CHARS), required=False, max_length=limits.LOOP_ROWS
+    )
+    is_optional = serializers.BooleanField(
+        required=False, help_text="If it is left empty, its steps are left out."
+    )
+
+
+class LogicSerializer(serializers.Serializer):
+    test = serializers.ChoiceField(get_args(Test), required=False)
+    value = TextField(
+        required=False, allow_blank=True, help_text="The key of the input or variable to test or look for."
+    )
+    other = TextField(required=False, allow_blank=True, help_text="The key of the value to compare it with.")
+    text = TextField(required=False, allow_blank=True, help_text="In the place of the last of those.")
+    name = TextField(required=False, help_text="Of a new input, or of the rows that are read.")
+    is_negated = serializers.BooleanField(required=False)
+    seconds = serializers.IntegerField(required=False, min_value=1, max_value=limits.WAIT_SECONDS)
+    reloads = serializers.BooleanField(required=False)
+    bound = serializers.IntegerField(required=False, min_value=1, max_value=limits.LOOP_ROWS)
+    is_one_page = serializers.BooleanField(required=False)
+    is_failure = serializers.BooleanField(required=False)
+
+
+class NewLogicSerializer(LogicSerializer):
+    kind = serializers.ChoiceField(get_args(LogicKind))
+    after = serializers.UUIDField(required=False, allow_null=True, help_text="Omit it to add at the start.")
+    until = serializers.UUIDField(
+        required=False, help_text="The last step to repeat, or to do after `answer`."
+    )
+    answer = serializers.ChoiceField(DECISION, required=False)
+    rows_of = serializers.UUIDField(
+        required=False, help_text="For `repeat`: a step that uses a control in a row."
+    )
+    items_of = TextField(required=False, help_text="For `repeat`: the key of an input, which becomes a list.")
+    instruction = TextField(required=False, help_text="For `end`: the result to state.")
 
 
 class FromRecordingSerializer(serializers.Serializer):
     recording = VisibleField(queryset=Recording.objects.all())
 
 
+class PointingSerializer(FromRecordingSerializer):
+    what = serializers.ChoiceField(
+        ["target", "next"], required=False, help_text="`next` is a list’s next page."
+    )
+
+
+class BranchSerializer(FromRecordingSerializer):
+    test = serializers.IntegerField(
+        required=False, allow_null=True, help_text="Its index. Without it, the person is asked."
+    )
+
+
+class ProposedTestSerializer(serializers.Serializer):
+    sentence = serializers.CharField()
+    own_answer = serializers.CharField(help_text="The answer after which the draft’s steps are done.")
+
+
+class ProposalSerializer(serializers.Serializer):
+    at = serializers.IntegerField(help_text="The index at which the two ways part.")
+    own = serializers.ListField(child=serializers.CharField())
+    other = serializers.ListField(child=serializers.CharField())
+    tests = ProposedTestSerializer(many=True)
+
+
 class InsertionSerializer(FromRecordingSerializer):
+    answer = TextField(required=False, help_text="The answer to the step `after` for which they are done.")
     after = serializers.UUIDField(required=False, allow_null=True, help_text="Omit it to add at the start.")
     events = serializers.ListField(child=serializers.UUIDField(), required=False, help_text="Only these.")
 

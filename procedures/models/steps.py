@@ -15,6 +15,7 @@ from core.documents import Document, fingerprint_of
 from core.effects.classifier import Access, Classification, StepFacts, classify
 from core.effects.recorded import StepEffects
 from core.language.text import shorten
+from core.logic import LIST_TESTS, LOGIC_KINDS, Logic
 from core.screen.bindings import Binding, Record, Slot
 from core.screen.elements import Element
 from core.screen.events import MOVES, Event, EventType
@@ -29,7 +30,7 @@ from teams.models import Membership, Site, TeamQuerySet
 
 _PLACE_FIELDS = ("id", "team_id", "created_at", "version_id", "position")
 # An approval is stored as a fingerprint, so a field that was added later counts only once it has a value.
-_ADDED_FIELDS = ("access", "result_screenshot_id", "rich_instruction", "alt_text")
+_ADDED_FIELDS = ("access", "result_screenshot_id", "rich_instruction", "alt_text", "logic")
 
 
 class Answer(Document):
@@ -56,6 +57,12 @@ class Step(TeamOwned):
         PROCEDURE = "procedure", "Another procedure"
         COMPOSE = "compose", "A text, written from the run’s data"
         ASK = "ask", "A question for the model"
+        DECIDE = "decide", "A decision, on which later steps depend"
+        WAIT = "wait", "A wait for something on the page"
+        REPEAT = "repeat", "A loop"
+        READ = "read", "A list to read into rows"
+        WEBHOOK = "webhook", "A webhook to send"
+        END = "end", "An early end"
 
     version = models.ForeignKey("Version", models.CASCADE, related_name="steps")
     key = models.UUIDField(default=uuid.uuid4, editable=False, help_text="The same in every version.")
@@ -81,6 +88,7 @@ class Step(TeamOwned):
     options = models.JSONField(default=list, blank=True, help_text="A question's answers.")
     included = models.ForeignKey("Procedure", models.SET_NULL, null=True, blank=True, related_name="+")
     composition = models.JSONField(null=True, blank=True, help_text="What it writes.")
+    logic = models.JSONField(null=True, blank=True, editable=False, help_text="How it decides or repeats.")
     template = models.ForeignKey(
         Template,
         models.SET_NULL,
@@ -254,6 +262,21 @@ class Step(TeamOwned):
     def composed(self) -> Composition | None:
         return Composition.read(self.composition) if self.composition else None
 
+    @cached_property
+    def parsed_logic(self) -> Logic | None:
+        return Logic.read(self.logic or {}) if self.kind in LOGIC_KINDS else None
+
+    @property
+    def is_about_a_list(self) -> bool:
+        """Whether it looks at a list on the page."""
+        if self.kind == self.Kind.REPEAT:
+            return not self.bound.operands
+        return self.kind == self.Kind.READ or bool(self.parsed_logic and self.parsed_logic.test in LIST_TESTS)
+
+    @property
+    def is_about_a_control(self) -> bool:
+        return self.parsed_logic is not None and self.parsed_logic.test == "control"
+
     @property
     def writes(self) -> list[Slot]:
         return [each.scoped(self.scope) for each in self.composed.slots] if self.composed else []
@@ -267,7 +290,9 @@ class Step(TeamOwned):
     def has_input(self) -> bool:
         """Whether the step enters text or acts on a record. Either may be an input or a constant."""
         if enters := self.bound.enters:
-            return enters.kind in ("text", "secret")
+            return enters.kind in ("text", "secret", "file")
+        if self.bound.operands or (self.action == "check" and self.kind == self.Kind.ACTION):
+            return True
         is_listed = self.bound.record is not None or self.possible_record is not None
         return is_listed or (self.action in ("input", "select") and bool(self.value))
 
@@ -350,7 +375,7 @@ class Step(TeamOwned):
     def works_like(self, other: "Step") -> bool:
         """Whether a run would fare the same in both, however they are worded."""
         fields = ("target", "preconditions", "success_conditions", "binding", "included_id", "on_answer")
-        return all(getattr(self, name) == getattr(other, name) for name in (*fields, "composition"))
+        return all(getattr(self, name) == getattr(other, name) for name in (*fields, "composition", "logic"))
 
     def says_the_same_as(self, other: "Step") -> bool:
         """Whether both have the same value and placeholders, so that one instruction suits both."""
@@ -363,4 +388,4 @@ class Step(TeamOwned):
         )
 
 
-WRITTEN_KINDS = [each for each in Step.Kind.choices if each[0] != Step.Kind.ACTION]
+WRITTEN_KINDS = [each for each in Step.Kind.choices if each[0] not in (Step.Kind.ACTION, *LOGIC_KINDS)]

@@ -6,17 +6,18 @@ from typing import Any, Literal
 from composer.text.keys import make_key
 from core.errors import Conflict, Invalid
 from core.screen.bindings import Capture, Slot
-from core.screen.elements import Element
+from core.screen.elements import LABELLED_TEXT, Element
 from procedures.models import Procedure, Step
 from procedures.services import references
 from procedures.services.editing import locked_step, require_text
 from teams.models import Membership
 
-Source = Literal["heading", "message", "field", "address"]
+Source = Literal["heading", "message", "field", "label", "address"]
 SOURCES: dict[Source, str] = {
     "heading": "A heading",
     "message": "The app’s message",
     "field": "The field named…",
+    "label": "The text after the label…",
     "address": "The address, in the part or parameter…",
 }
 
@@ -52,12 +53,14 @@ def remove_capture(member: Membership, procedure: Procedure, key: uuid.UUID, var
 
 
 def _locate(source: Source, which: str) -> dict[str, Any]:
-    if source in ("field", "address") and not which:
+    if source in ("field", "label", "address") and not which:
         raise Invalid("Give the field’s label, or the part’s number or the parameter’s name.", field="which")
     if source == "address":
         return {"address_part": max(int(which) - 1, 0) if which.isdecimal() and len(which) < 4 else which}
     if source == "field":
         return {"element": Element(name=which), "among": "fields"}
+    if source == "label":
+        return {"element": Element(tag=LABELLED_TEXT, name=which)}
     if source == "heading":
         return {"element": Element(role="heading")}
     return {"element": Element(), "among": "messages"}

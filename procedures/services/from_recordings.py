@@ -7,6 +7,7 @@ from itertools import groupby, pairwise
 
 from core.errors import Conflict, Invalid
 from core.language.vocabulary import terms_of, words_of
+from core.logic import EACH_ROW
 from core.resolver import with_lookalikes
 from core.screen.framing import Markup
 from procedures.models import Procedure, Step
@@ -40,12 +41,20 @@ def insert(
     *,
     after: uuid.UUID | None = None,
     events: Collection[uuid.UUID] | None = None,
+    answer: str = "",
 ) -> None:
+    """Add the steps after `after`. With `answer`, they are done for that answer to it, after its others."""
     new = [each for each in recorded_steps(recording) if events is None or each.key in events]
     if not new:
         raise Invalid("Choose at least one step.", field="events")
     with locked_step_list(member, procedure, after, "recording more steps") as (steps, at):
         copies = [_copy_into_branch(step, steps[at]) if after else _with_new_key(step) for step in new]
+        if after and (answer or steps[at].kind == Step.Kind.REPEAT):
+            if (answer := answer or EACH_ROW) not in steps[at].options:
+                raise Invalid("That step has no such answer.", field="answer")
+            for each in copies:
+                each.depends_on, each.on_answer = after, answer
+            at = at if answer == EACH_ROW else _end_of_branches(steps, at)
         steps[at + 1 : at + 1] = copies
         _set_site(procedure, new)
 
@@ -56,6 +65,10 @@ def find_picked(recording: Recording, key: uuid.UUID) -> Retarget:
         if (target := row.event.target) and target.element and row.event.type != "hover":
             return Retarget(key, with_lookalikes(target, row.screen_before.screen), row.screenshot)
     raise Conflict("No control was picked in this recording.", field="recording")
+
+
+def last_url(recording: Recording) -> str:
+    return next((row.event.url for row in recording.events.reverse() if row.event.url), "")
 
 
 def pick(member: Membership, procedure: Procedure, key: uuid.UUID, recording: Recording) -> None:
@@ -145,6 +158,16 @@ def _label_overlap(recorded: Step, written: Step) -> float:
     label = set(terms_of(words_of(recorded.parsed_target.label if recorded.parsed_target else "")))
     instruction = set(terms_of(words_of(re.sub(r"['’]s\b", "", written.instruction))))
     return len(label & instruction) / max(len(label), 1)
+
+
+def _end_of_branches(steps: Sequence[Step], at: int) -> int:
+    """Return the index of the last step that depends on the one at `at`, directly or not."""
+    keys: set[uuid.UUID | None] = {steps[at].key}
+    for index, step in enumerate(steps):
+        if step.depends_on in keys:
+            keys.add(step.key)
+            at = index
+    return at
 
 
 def _with_new_key(step: Step) -> Step:

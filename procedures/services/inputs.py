@@ -1,18 +1,22 @@
 """The value that a step enters: an input, a secret, a constant, or an earlier step's text."""
 
 import uuid
+from collections.abc import Sequence
 from typing import Literal
 
 from django.utils.text import slugify
 
 from composer.text.keys import make_unique
-from core.conditions.types import Condition, ElementValue, TextShown, UrlMatches
+from core.conditions.types import Condition, ElementIs, ElementPresent, ElementValue, TextShown, UrlMatches
 from core.effects.recorded import generalise_effects
 from core.errors import Conflict, Invalid
-from core.language.text import replace_words
+from core.language.text import fold, replace_words
+from core.resolver import target_name
 from core.screen.bindings import Binding, Record, Slot
 from core.screen.elements import Screen
+from core.screen.typed_values import NO, YES, clean_value
 from core.screen.urls import url_pattern
+from procedures.logic_wording import sentence_for
 from procedures.models import Procedure, Step
 from procedures.services import references
 from procedures.services.editing import locked_step, require_text
@@ -23,28 +27,115 @@ Mode = Literal["input", "secret", "constant", "markdown", "text"]
 """The last two enter an earlier step's text, in that form."""
 
 
+InputKind = Literal["text", "number", "date", "yes_no", "choice", "list", "file"]
+
+
 def set_input(
-    member: Membership, procedure: Procedure, key: uuid.UUID, *, mode: Mode, name: str = "", value: str = ""
+    member: Membership,
+    procedure: Procedure,
+    key: uuid.UUID,
+    *,
+    mode: Mode,
+    name: str = "",
+    value: str = "",
+    kind: InputKind | None = None,
+    choices: Sequence[str] | None = None,
+    is_optional: bool | None = None,
 ) -> Step:
     """Set what a step enters.
 
     `value` is an input's default, the path of an earlier text, or a constant (by default, the example).
     """
     with locked_step(member, procedure, key, "changing an input") as step:
-        if not step.has_input:
+        is_fixed = step.bound.operands or (step.bound.enters and step.bound.enters.kind == "file")
+        if not step.has_input or (is_fixed and mode != "input"):
             raise Conflict("Nothing is entered or chosen in this step.", field="step")
         if mode in ("markdown", "text"):
             _enter_text(step, value.strip(), mode)
         elif mode == "constant":
             _make_constant(step, value.strip())
-        elif step.possible_record and not step.bound.uses:
-            _make_record(step, step.possible_record, require_text(name, "name", 100), value.strip())
-        elif step.bound.record and not step.bound.enters:
-            label = require_text(name, "name", 100)
-            _update_slot(step, step.bound.record.slot.replace(label=label, default=value.strip() or None))
         else:
-            _make_input(step, require_text(name, "name", 100), value.strip(), is_secret=mode == "secret")
+            name = require_text(name, "name", 100)
+            slot = _ensure_slot(step, name, kind)
+            if mode == "secret":
+                _make_secret(step, slot, name)
+            else:
+                _describe(step, slot, name, value.strip(), kind, choices)
+            if is_optional is not None:
+                _set_optional(step, is_optional)
     return step
+
+
+def _ensure_slot(step: Step, name: str, kind: InputKind | None) -> Slot:
+    """Return the step's input, which is made if the step had a constant."""
+    binding = step.bound
+    if (
+        step.action == "check"
+        and not binding.enters
+        and (kind == "yes_no" or not (binding.record or step.possible_record))
+    ):
+        return _make_tick(step, name)
+    if step.possible_record and not binding.uses:
+        make_record(step, step.possible_record, name, "")
+    elif (
+        not binding.uses
+        or binding.uses[-1].is_composed
+        or (step.value and step.action in ("input", "select"))
+    ):
+        choices = (step.parsed_target and step.parsed_target.options) or []
+        _replace_condition(step, ElementValue(equals=step.value), ElementValue())
+        step.example, step.value = step.value, ""
+        _rebind(
+            step, binding.replace(enters=Slot(key=_make_input_key(step, name), label=name, choices=choices))
+        )
+    return step.bound.enters or (step.bound.record.slot if step.bound.record else step.bound.uses[-1])
+
+
+def _make_tick(step: Step, name: str) -> Slot:
+    slot = Slot(key=_make_input_key(step, name), label=name, type="yes_no")
+    step.example, step.value = NO if step.value == "false" else YES, ""
+    step.success_conditions, step.bound = [ElementPresent().as_json()], step.bound.replace(enters=slot)
+    step.binding = step.bound.as_json()
+    step.reword(f"Tick {target_name(step.parsed_target)} for yes, or clear it for no.")
+    return slot
+
+
+def _make_secret(step: Step, slot: Slot, name: str) -> None:
+    if step.bound.enters != slot or step.action == "check":
+        raise Invalid("Only what is typed can be a secret.", field="mode")
+    step.example = ""
+    _update_slot(step, slot.key, Slot(key=slot.key, label=name, kind="secret"))
+
+
+def _describe(
+    step: Step, old: Slot, name: str, default: str, kind: InputKind | None, choices: Sequence[str] | None
+) -> None:
+    own = "file" if old.kind == "file" else old.type if old.type == "list" or step.action == "check" else None
+    if kind not in (None, own) and (own or kind in ("file", "list")):
+        words = "A file is what a step uploads, a list is what a loop repeats for, and a box takes yes or no."
+        raise Invalid(words, field="kind")
+    slot = old.replace(label=name, kind="file" if own == "file" else "text")
+    slot = slot.replace(type=None if kind in ("text", "file") else kind or old.type)
+    if choices is not None:
+        slot = slot.replace(choices=list(dict.fromkeys(filter(None, map(str.strip, choices)))))
+    if slot.type == "choice" and not slot.choices:
+        raise Invalid("Give the choices, one a line.", field="choices")
+    try:
+        slot = slot.replace(default=clean_value(slot, default) if default and own != "file" else None)
+    except ValueError as error:
+        raise Invalid(f"The default {error}", field="value") from None
+    if fold(name) != fold(old.label) and (key := _make_input_key(step, name, but=old.key)) != old.key:
+        former = [each for each in (*(old.former_keys or ()), old.key) if each != key]
+        slot = slot.replace(key=key, former_keys=former)
+    _update_slot(step, old.key, slot)
+
+
+def _set_optional(step: Step, is_optional: bool) -> None:
+    key = step.bound.uses[-1].key
+    for each in _all_steps(step):
+        if each.allows_conditions and key in [slot.key for slot in each.bound.uses]:
+            each.is_optional = is_optional
+            each.save()
 
 
 def _enter_text(step: Step, path: str, form: Literal["markdown", "text"]) -> None:
@@ -63,8 +154,12 @@ def _enter_text(step: Step, path: str, form: Literal["markdown", "text"]) -> Non
 
 def _make_constant(step: Step, value: str) -> None:
     binding, old = step.bound, ElementValue(equals=step.value or None)
-    if (binding.record or step.possible_record) and not binding.enters:
+    if (binding.record or step.possible_record or step.action == "check") and not binding.enters:
         binding = binding.replace(record=None)
+    elif step.action == "check":
+        is_on = (value or step.example).lower() not in (NO, "false")
+        step.value, binding = str(is_on).lower(), binding.replace(enters=None)
+        step.success_conditions = [ElementIs(state="checked", expected=is_on).as_json()]
     else:
         if binding.enters and binding.enters.kind == "secret" and not value:
             raise Conflict("A secret is never stored. Give the value that everyone may see.", field="value")
@@ -75,22 +170,7 @@ def _make_constant(step: Step, value: str) -> None:
     _rebind(step, binding)
 
 
-def _make_input(step: Step, name: str, default: str, *, is_secret: bool) -> None:
-    slot = step.bound.enters
-    if slot is None or slot.is_composed:
-        choices = (step.parsed_target and step.parsed_target.options) or []
-        slot = Slot(key=_make_input_key(step, name), label=name, choices=choices)
-        _replace_condition(step, ElementValue(equals=step.value), ElementValue())
-        step.example, step.value = step.value, ""
-        _rebind(step, step.bound.replace(enters=slot))
-    if is_secret:
-        step.example = ""
-        _update_slot(step, Slot(key=slot.key, label=name, kind="secret"))
-    else:
-        _update_slot(step, slot.replace(label=name, kind="text", default=default or None))
-
-
-def _make_record(step: Step, record: Record, name: str, default: str) -> None:
+def make_record(step: Step, record: Record, name: str, default: str) -> None:
     """Let the step be about any record, and so the later steps in its row and on its pages."""
     assert step.parsed_target
     recorded = record.name_of(step.parsed_target.control)
@@ -117,12 +197,30 @@ def _for_any_record(condition: Condition, name: str) -> Condition:
     return condition
 
 
-def _update_slot(step: Step, slot: Slot) -> None:
-    """Update the slot in every step that uses it."""
-    for each in [step, *step.version.steps.exclude(pk=step.pk)]:
-        if (binding := Binding.read(each.binding)) != (new := binding.with_slot(slot)):
-            each.binding = new.as_json()
+def _update_slot(step: Step, key: str, slot: Slot) -> None:
+    """Replace the slot in every step that has it, and in their instructions and templates."""
+    paths = {f"{root}{key}": f"{root}{slot.key}" for root in ("inputs.", "vars.", "")}
+    for each in _all_steps(step):
+        before, old = each.content, each.bound
+        is_generated = each.instruction == _generated_instruction(each)
+        each.bound = old.with_slot(slot, key)
+        if each.bound != old:
+            each.binding = each.bound.as_json()
+            renamed = each.instruction.replace(f"{{{key}}}", slot.placeholder)
+            each.reword(_generated_instruction(each) if is_generated else renamed)
+        each.composition = references.replace_paths(each.composition, paths)
+        if each.content != before:
             each.save()
+
+
+def _generated_instruction(step: Step) -> str:
+    if step.parsed_logic:
+        return sentence_for(step)
+    return wording.instruction(step.event, Screen(), step.bound) if step.kind == Step.Kind.ACTION else ""
+
+
+def _all_steps(step: Step) -> list[Step]:
+    return [step, *step.version.steps.exclude(pk=step.pk)]
 
 
 def _rebind(step: Step, binding: Binding) -> None:
@@ -136,8 +234,8 @@ def _replace_condition(step: Step, old: ElementValue, new: ElementValue) -> None
     step.success_conditions = [(new if each == old else each).as_json() for each in step.after]
 
 
-def _make_input_key(step: Step, name: str) -> str:
-    bindings = [each.bound for each in step.version.steps.all()]
-    taken = {slot.key for each in bindings for slot in (*each.uses, *(one.slot for one in each.reads))}
-    stem = slugify(name).replace("-", "_") or "value"
-    return make_unique(stem, taken)
+def _make_input_key(step: Step, name: str, but: str = "") -> str:
+    slots = (slot for each in _all_steps(step) for slot in (*each.bound.uses, *each.bound.variables))
+    taken = {key for each in slots if each.key != but for key in (each.key, *(each.former_keys or ()))}
+    stem = slugify(name, allow_unicode=True).replace("-", "_")
+    return make_unique(stem if stem.isidentifier() else f"value_{stem}".rstrip("_"), taken)

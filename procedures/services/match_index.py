@@ -52,7 +52,9 @@ def reindex_all(team_id: UUID) -> None:
 
 def first_steps(steps: Sequence[Step]) -> list[Step]:
     """Return the actions that identify a procedure. They end at a question or an included procedure."""
-    certain = takewhile(lambda step: step.kind not in (Step.Kind.QUESTION, Step.Kind.PROCEDURE), steps)
+    certain = takewhile(
+        lambda step: not (step.options or step.kind in (Step.Kind.PROCEDURE, Step.Kind.END)), steps
+    )
     return [step for step in certain if step.kind == Step.Kind.ACTION][:FIRST_STEPS]
 
 

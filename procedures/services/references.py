@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from core.errors import Conflict
 from core.screen.bindings import Slot
-from procedures import template_data
+from procedures import loops, template_data
 from procedures.models import Step, Version
 
 _QUOTE = re.compile(r"\{vars\.(\w+\.\w+)\}")
@@ -32,7 +32,16 @@ def find_errors(version: Version) -> Iterator[tuple[Step, str]]:
     steps, known = list(version.steps.all()), dict[int, list[template_data.Datum]]()
     secrets = {f"inputs.{slot.key}" for each in steps for slot in each.bound.uses if slot.kind == "secret"}
     names: set[str] = set()
+    yield from loops.find_faults(steps)
     for step in steps:
+        if step.is_about_a_control and not step.target:
+            yield step, "Point at the control that it looks for."
+        if (
+            step.is_about_a_list
+            and step.kind != Step.Kind.REPEAT
+            and not (step.parsed_target and step.parsed_target.in_list)
+        ):
+            yield step, "Point at the list that it looks at."
         if step.composed and (name := step.composed.key) in names | variables_in(steps):
             yield step, f"Another step or variable is also called {name}."
         names |= {step.composed.key} if step.composed else set()
@@ -51,7 +60,7 @@ def require_valid(version: Version) -> None:
 
 
 def variables_in(steps: Sequence[Step]) -> set[str]:
-    return {capture.slot.key for each in steps for capture in each.bound.reads}
+    return {slot.key for each in steps for slot in each.bound.variables}
 
 
 def taken_names(steps: Sequence[Step]) -> set[str]:
@@ -86,17 +95,17 @@ def rename(version: Version, slots: Mapping[str, Slot]) -> None:
         if step.bound.quotes:
             step.reword(_QUOTE.sub(lambda each: f"{{{paths.get(each[1], each[0][1:-1])}}}", step.instruction))
             update_quotes(step)
-        step.composition = _replace_paths(step.composition, paths)
+        step.composition = replace_paths(step.composition, paths)
         if step.content != before:
             step.save()
 
 
-def _replace_paths(node: Any, paths: Mapping[str, str]) -> Any:
+def replace_paths(node: Any, paths: Mapping[str, str]) -> Any:
     if isinstance(node, list):
-        return [_replace_paths(each, paths) for each in node]
+        return [replace_paths(each, paths) for each in node]
     if not isinstance(node, dict):
         return node
     return {
-        name: paths.get(each, each) if name in ("path", "prompt") else _replace_paths(each, paths)
+        name: paths.get(each, each) if name in ("path", "prompt") else replace_paths(each, paths)
         for name, each in node.items()
     }

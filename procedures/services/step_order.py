@@ -13,7 +13,7 @@ from core.conditions.types import AboutElement
 from core.errors import Conflict, Invalid
 from core.resolver.sameness import refers_to
 from core.screen.bindings import Binding
-from procedures import rich_text
+from procedures import loops, rich_text
 from procedures.models import Procedure, Step
 from procedures.services import branching, compose_steps, drafts, references
 from procedures.services.editing import set_instruction
@@ -62,6 +62,7 @@ def add_step(
             )
         set_instruction(step, instruction, rich_instruction)
         steps.insert(at + 1, step)
+        loops.place(step, steps)
     return drafts.get_step(procedure.latest, step.key)
 
 
@@ -69,7 +70,10 @@ def move_step(member: Membership, procedure: Procedure, key: uuid.UUID, to: int)
     """Move a step to the index `to`, counting from 0."""
     with locked_step_list(member, procedure, key, "moving a step") as (steps, at):
         if (to := min(max(to, 0), len(steps) - 1)) != at:
-            steps.insert(to, _pop_step(steps, at))
+            steps.insert(to, step := _pop_step(steps, at))
+            loops.place(step, steps)
+            if not step._state.adding:
+                step.save(update_fields=["depends_on", "on_answer"])
 
 
 def renumber(member: Membership, procedure: Procedure, numbers: Mapping[uuid.UUID, float | None]) -> None:
@@ -84,6 +88,8 @@ def renumber(member: Membership, procedure: Procedure, numbers: Mapping[uuid.UUI
 def duplicate_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
     with locked_step_list(member, procedure, key, "duplicating a step") as (steps, at):
         copy = Step(**steps[at].content | {"key": uuid.uuid4(), "heading": ""})
+        if copy.bound.sets:
+            raise Conflict("Add another step of this kind instead, so that it has a name of its own.")
         if composed := copy.composed:
             name = compose_steps.make_step_key(composed.key, steps)
             copy.composition = composed.replace(key=name).as_json()
@@ -93,7 +99,11 @@ def duplicate_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> 
 
 def delete_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> None:
     with locked_step_list(member, procedure, key, "deleting a step") as (steps, at):
-        branching.require_unused(steps[at], steps[at].options)
+        if (step := steps[at]).kind == Step.Kind.REPEAT:
+            own = step.version.steps.filter(depends_on=key)
+            own.update(depends_on=step.depends_on, on_answer=step.on_answer)
+            steps[:] = step.version.steps.all()
+        branching.require_unused(step, step.options)
         if len(steps) == 1:
             raise Conflict("A procedure needs at least one step. Delete the procedure instead.")
         _pop_step(steps, at)

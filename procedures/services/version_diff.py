@@ -25,6 +25,7 @@ OTHER_CHANGES = {
     ("markup",): "Its screenshot is cropped or marked otherwise.",
     ("binding", "value", "option"): "What it enters has changed.",
     ("composition",): "What it writes has changed.",
+    ("logic",): "How it decides, waits or repeats has changed.",
     ("example",): "Its example has changed.",
     ("options",): "Its answers have changed.",
     ("depends_on", "on_answer"): "It is done after another answer.",

@@ -79,6 +79,11 @@ def unresolved(thread: Iterable[Comment] | None) -> int:
 
 
 @register.filter
+def lines(texts: Iterable[str]) -> str:
+    return "\n".join(texts)
+
+
+@register.filter
 def as_json(value: object) -> str:
     return json.dumps(value)
 

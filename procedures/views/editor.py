@@ -35,6 +35,13 @@ from procedures.views.access import editable
 from teams.access import MemberRequest, member_required
 
 LAST_CHANGE = "last_change"
+INPUT_KINDS = {
+    "text": "Any text",
+    "number": "A number",
+    "date": "A date",
+    "yes_no": "Yes or no",
+    "choice": "One of some choices",
+}
 
 Change = Callable[..., str | None]
 """A function of the request, the procedure and perhaps a step's key. It may return a notice to show."""
@@ -319,7 +326,7 @@ def _drop_unchanged(shown: dict[str, Any], sent: dict[str, Any]) -> dict[str, An
 
 def _layout(step: Step) -> object:
     """Return the step's values that other parts of the page depend on."""
-    return step.kind, step.options, bool(step.heading), step.bound.quotes
+    return step.kind, step.options, bool(step.heading), step.bound.quotes, step.depends_on
 
 
 def _part_context(procedure: Procedure, key: UUID | None) -> dict[str, Any]:
@@ -343,6 +350,7 @@ def _context(procedure: Procedure) -> dict[str, Any]:
         "capture_form": forms.CaptureForm(auto_id=False),
         "has_model": gateway.is_configured(),
         "image_bytes": limits.IMAGE_BYTES,
+        "input_kinds": INPUT_KINDS.items(),
         "empty": TextDocument.of([]),
     }
 

@@ -1,14 +1,13 @@
 """Downloads of procedures and collections, for the portal and the API."""
 
-import mimetypes
 from uuid import UUID
 
 from django.http import HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 
 from composer.text.plain import to_plain
 from core.errors import Conflict
+from infra.web.views import attachment
 from procedures.exports.handout import build_handout
 from procedures.exports.html import write_article
 from procedures.models import Collection, Version
@@ -26,7 +25,7 @@ def export_response(member: Membership, source: Version | Collection, format: st
     if format not in (*videos.FORMATS, CAPTIONS):
         file = export(source, format, with_drafts=member.can_edit)
         log_export(source, format, member.user)
-        return _attachment(file.name, file.content)
+        return attachment(file.name, file.content)
     video, name = (
         videos.ensure_video(source, "mp4" if format == CAPTIONS else format),
         f"{stem_of(source)}.{format}",
@@ -34,16 +33,10 @@ def export_response(member: Membership, source: Version | Collection, format: st
     if not video.file:
         return JsonResponse({"progress": video.progress}, status=202, headers={"Retry-After": "1"})
     if format == CAPTIONS:
-        return _attachment(name, video.captions.encode())
+        return attachment(name, video.captions.encode())
     log_export(source, format, member.user)
     with video.file.open("rb") as stored:
-        return _attachment(name, stored.read())
-
-
-def _attachment(name: str, content: bytes) -> HttpResponse:
-    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return HttpResponse(content, content_type=kind, headers=headers)
+        return attachment(name, stored.read())
 
 
 def _download_or_progress(

@@ -1,6 +1,6 @@
 """Draft edits that are made in the app. The extension records them, and returns to the same page."""
 
-from typing import Any
+from typing import Any, Literal
 from uuid import UUID
 
 from django import forms
@@ -13,7 +13,7 @@ from infra.web.forms import require_valid
 from infra.web.views import form_view
 from procedures.exports.scripts import step_url
 from procedures.models import Procedure, Step
-from procedures.services import from_recordings
+from procedures.services import alternatives, from_recordings, logic_steps
 from procedures.views.access import editable
 from procedures.views.editor import redirect_to_editor
 from recorder.models import Recording
@@ -25,22 +25,31 @@ class ReturnForm(forms.Form):
     recording = forms.UUIDField(required=False)
 
 
+class TestForm(forms.Form):
+    test = forms.IntegerField(required=False)
+
+
 @form_view
 @member_required
-def record_more(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpResponse:
+def record_more(
+    request: MemberRequest, pk: UUID, key: UUID | None = None, option: int | None = None
+) -> HttpResponse:
     procedure, recording = editable(request, pk), _recording(request)
     steps = procedure.latest.steps.all()
     after = get_object_or_404(steps, key=key) if key else None
     near = steps.filter(position__gt=after.position if after else -1).exclude(url="").first() or after
     where = f"after step {after.position + 1}" if after else "at the start"
-    title = f"Record more steps {where}"
+    answer = "".join(after.options[option:][:1]) if after and option is not None else ""
+    title = f"Record the steps for “{answer}”" if answer else f"Record more steps {where}"
     context = _context(request, procedure, "insert", title, near, [after] if after else [])
     try:
         if recording:
             context["recorded"] = new = from_recordings.recorded_steps(recording)
             if request.method == "POST":
                 chosen = [each.key for each in new if str(each.key) in request.POST.getlist("events")]
-                from_recordings.insert(request.member, procedure, recording, after=key, events=chosen)
+                from_recordings.insert(
+                    request.member, procedure, recording, after=key, events=chosen, answer=answer
+                )
                 return _finish(request, procedure, recording, "Added the steps.", key)
     except (Invalid, Conflict) as refusal:
         context["problem"] = refusal.message
@@ -63,6 +72,60 @@ def pick(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
     except (Invalid, Conflict) as refusal:
         context["problem"] = refusal.message
     return render(request, "procedures/pick.html", context | {"step": step})
+
+
+@form_view
+@member_required
+def point(
+    request: MemberRequest, pk: UUID, key: UUID, what: Literal["target", "next"] = "target"
+) -> HttpResponse:
+    procedure, recording = editable(request, pk), _recording(request)
+    step = get_object_or_404(procedure.latest.steps.exclude(logic=None), key=key)
+    thing = "the control" if step.is_about_a_control else "a row of the list"
+    title = f"Point at {'the control for the next page' if what == 'next' else thing}"
+    near = (
+        step
+        if step.url
+        else procedure.latest.steps.filter(position__gt=step.position).exclude(url="").first()
+    )
+    context = _context(request, procedure, "pick", title, near or procedure.latest.start, [step])
+    try:
+        if recording:
+            context["picked"] = from_recordings.find_picked(recording, key)
+            if request.method == "POST":
+                logic_steps.point(request.member, procedure, key, recording, what)
+                return _finish(request, procedure, recording, "The step knows where to look.", key)
+    except (Invalid, Conflict) as refusal:
+        context["problem"] = refusal.message
+    return render(
+        request, "procedures/point.html", context | {"is_a_list": step.is_about_a_list and what != "next"}
+    )
+
+
+@form_view
+@member_required
+def compare(request: MemberRequest, pk: UUID) -> HttpResponse:
+    """Propose a branch from another recording: one that is made now, or that the team has."""
+    procedure, made = editable(request, pk), _recording(request)
+    kept = require_valid(ReturnForm({"recording": request.GET.get("existing")}))["recording"]
+    recording = made or (get_visible(Recording, request.member, pk=kept) if kept else None)
+    context = _context(
+        request, procedure, "insert", "Record another way to do it", procedure.latest.start, []
+    )
+    try:
+        if recording:
+            context["proposal"] = alternatives.propose(procedure, recording)
+            if request.method == "POST":
+                test = require_valid(TestForm(request.POST))["test"]
+                step = alternatives.add_branch(request.member, procedure, recording, test)
+                return _finish(request, procedure, made, "Added the branch.", step.key)
+    except (Invalid, Conflict) as refusal:
+        context["problem"] = refusal.message
+    return render(
+        request,
+        "procedures/compare.html",
+        context | {"recordings": Recording.objects.visible_to(request.member)[:30]},
+    )
 
 
 @form_view
@@ -111,9 +174,10 @@ def _context(
 
 
 def _finish(
-    request: MemberRequest, procedure: Procedure, recording: Recording, words: str, key: UUID | None
+    request: MemberRequest, procedure: Procedure, recording: Recording | None, words: str, key: UUID | None
 ) -> HttpResponse:
     """Trash the recording, since mining would mistake this fragment for a task, and return to the editor."""
-    trash.delete(request.member, recording)
+    if recording:
+        trash.delete(request.member, recording)
     messages.success(request, words)
     return redirect_to_editor(procedure, key)

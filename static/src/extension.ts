@@ -48,7 +48,7 @@ async function connectAndAsk(request: BridgeRequest | undefined): Promise<void> 
 
 /** Return the inputs that the reader has filled in on a procedure's page. */
 function inputs(): Record<string, string> {
-  const fields = document.querySelectorAll<HTMLInputElement>("input[data-input]");
+  const fields = document.querySelectorAll<HTMLInputElement>("[data-input]");
   return Object.fromEntries(Array.from(fields, ({ name, value }) => [name, value]));
 }
 

@@ -30,6 +30,7 @@ class Event(models.TextChoices):
     PUBLISHED = "procedure.published", "A version is published"
     FINISHED = "execution.finished", "A run finishes"
     BROKEN = "procedure.broken", "A procedure breaks"
+    STEP = "execution.step", "A step sends its run’s data"
 
 
 class Webhook(TeamOwned):

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from automation.checks.models import Check
+from automation.runner import processes
 from automation.schedules.models import Schedule
 from automation.schedules.services import launcher, schedules
 from core import limits
@@ -159,7 +160,7 @@ def test_the_switch_stops_scheduled_checks_and_not_the_operators(owner, schedule
 
 
 def test_a_command_that_will_soon_end_leaves_a_check_to_the_server(owner, schedule, monkeypatch):
-    monkeypatch.setattr(launcher.worker, "will_exit_soon", lambda: True)
+    monkeypatch.setattr(processes.worker, "will_exit_soon", lambda: True)
     schedules.check_now(owner.member, schedule)
     run(Job.objects.get(kind=schedules.LAUNCH.name).pk)
     assert Job.objects.get(kind=schedules.LAUNCH.name).due_at > timezone.now()

@@ -121,8 +121,11 @@ class Runner:
     def __init__(self, desk, person):
         self.desk, self.person = desk, person
 
-    def record(self, url, task):
-        """Return the procedure, published as it was mined. `task` is given a `stage.Actor`."""
+    def record(self, url, task, *, alone=False):
+        """Return the procedure, published as it was mined. `task` is given a `stage.Actor`.
+
+        With `alone`, no other recording of the task is merged into it.
+        """
         stage = Stage(self.desk, self.person, None)
         try:
             task(stage.begin(url))
@@ -130,7 +133,11 @@ class Runner:
             stage.finish()
         finally:
             stage.clear()
-        return self.desk.api.publish(*stage.workflows)
+        if not alone:
+            return self.desk.api.publish(*stage.workflows)
+        path = f"procedures/{self.desk.api.post('procedures/', {'title': 'A task'})['id']}/"
+        self.desk.api.post(f"{path}insert/", {"recording": stage.recording})
+        return self.desk.api.post(f"{path}publish/", {})
 
     def run(self, procedure, inputs=None, *, approves=True, step_seconds=PATIENCE / 2, lingers=0, **options):
         """Run it in a new tab. One that stops takes `step_seconds` to give up. `options` go to `Driver`.

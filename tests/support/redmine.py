@@ -80,6 +80,20 @@ def create_issue(me, subject, description):
     me.page.locator("#flash_notice").wait_for()
 
 
+def close_issue(me, subject):
+    me.click(menu_button_of(me.page, subject))
+    me.click(me.page.locator("#context-menu").get_by_role("link", name="Status"))
+    me.click(me.page.locator("#context-menu").get_by_role("link", name="Closed"))
+    me.page.locator("#flash_notice").wait_for()
+
+
+def create_version(me, name):
+    me.click("#tab-content-versions a.icon-add")
+    me.type("#version_name", name)
+    me.click("#new_version [name=commit]")
+    me.page.locator("#flash_notice").wait_for()
+
+
 def row_of(page, subject):
     return page.locator("tr.issue", has=page.get_by_role("link", name=subject, exact=True))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from django.db import transaction
 
 from automation.agent.models import Task, TaskStep
+from automation.agent.services import pictures
 from core import limits
 from core.conditions.page_types import page_type
 from core.errors import Conflict
@@ -13,6 +14,7 @@ from core.protocol.autopilot import Act
 from core.resolver.sameness import build_target
 from core.screen.elements import READ_TEXT, Screen
 from core.screen.events import ENTRIES, MOVES, Event
+from core.screen.targets import Target
 from procedures.models import Procedure, Step
 from procedures.services import drafts, search
 from procedures.services.creation import build_step
@@ -34,9 +36,18 @@ def save_as_draft(member: Membership, task: Task) -> Procedure:
     rows = list(_steps_to_keep(task))
     if len(rows) > limits.RUN_STEPS:
         raise Conflict(f"This task has more than the {limits.RUN_STEPS:,} steps that a procedure may have.")
+    shown = {each.number: each for each in task.pictures.exclude(screenshot=None)}
+    for row in rows:
+        if (picture := shown.get(row.number)) and row.screen and row.step.act and row.step.act.control:
+            row.screen = pictures.as_pictured(
+                row.screen, row.step.act.control.ref, Target.read(picture.geometry)
+            )
     actions = _build_actions(rows, task.screen)
     merged = merge([actions]) if actions else []
     learnt = {each.step: build_step(member.team, each) for each in merged}
+    for row in rows:
+        if (step := learnt.get(str(row.pk))) and row.number in shown:
+            step.screenshot_id = shown[row.number].screenshot_id
     steps = [step for row in rows if (step := learnt.get(str(row.pk)) or _build_text_step(row))]
     task.draft = procedure = Procedure.objects.create(team=member.team, site=task.site, owner=member.user)
     procedure.draft = procedure.versions.create(team=member.team, title=shorten(task.goal, 200))

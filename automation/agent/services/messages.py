@@ -4,7 +4,7 @@ from uuid import UUID
 
 from automation.agent.engine import transitions, writes
 from automation.agent.models import Task
-from automation.agent.services import delegation, tasks
+from automation.agent.services import delegation, pictures, tasks
 from automation.agent.services.task_views import build_view
 from core.errors import Conflict, Forbidden, Invalid
 from core.protocol import messages
@@ -15,6 +15,7 @@ from guidance.engine.observations import Tick
 from guidance.runs.client import Client
 from guidance.runs.models import Execution
 from guidance.runs.services import browser_locks, dispatch, executions
+from recorder.images import read_data_url
 from teams.models import Membership
 from teams.services.sites import require_recordable
 
@@ -35,8 +36,12 @@ def start(member: Membership, message: messages.StartTask, client: Client) -> Ru
 def receive(
     member: Membership, task_id: UUID, message: messages.RunMessage | Tick | None, client: Client
 ) -> RunView:
+    shot = message.screenshot if isinstance(message, messages.DescribeControl) else None
+    picture = read_data_url(shot) if shot else None
     with tasks.locked_update(task_id) as task:
         if task.status == "running" and message:
+            if isinstance(message, messages.DescribeControl):
+                pictures.keep(task, message, picture)
             _deliver(member, task, message, client)
         delegation.resume_after_run(member, task)
     view = build_view(task, member).replace(reply_to=getattr(message, "id", None))

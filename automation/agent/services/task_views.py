@@ -2,11 +2,13 @@
 
 from automation.agent.engine.state import State, Step
 from automation.agent.models import Task
+from automation.agent.services import pictures
 from core.protocol.autopilot import AwaitedEffects, Handover, PilotView
 from core.protocol.run_view import RunView, StepView
 from core.protocol.tasks import Subtask, TaskStepView, TaskView
 from core.screen.urls import without_masked_parts
 from guidance.runs.services import run_views
+from guidance.runs.services.blurs import blurred_parts
 from teams.models import Membership
 
 QUESTION = Handover(kind="person", words="Answer in Stepmark’s panel.")
@@ -43,7 +45,7 @@ def build_view(task: Task, member: Membership) -> RunView:
         start_url=without_masked_parts(task.screen.url) if task.screen and task.screen.url else task.origin,
         origins=task.site.origins,
         wants_text=True,
-        step=_step_view(state) if is_running else None,
+        step=_with_picture_request(_step_view(state), task) if is_running else None,
         can_pilot=is_running,
         pilot=_pilot_view(task) if is_running else None,
         awaits=AwaitedEffects(cause=f"{task.pk}.{state.awaited}", may_write=True) if state.awaited else None,
@@ -79,6 +81,12 @@ def _step_view(state: State) -> StepView:
         action=act.action if act else "other",
         highlight=act.control.ref if act and act.control else None,
     )
+
+
+def _with_picture_request(view: StepView, task: Task) -> StepView:
+    if ref := pictures.wanted_control(task):
+        return view.replace(describe=ref, blurred=blurred_parts(task.team_id, task.site.origins) or None)
+    return view
 
 
 def _pilot_view(task: Task) -> PilotView:

@@ -22,6 +22,7 @@ from infra.channel_layer import broadcast
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind
 from infra.llm import gateway
+from recorder.services.screenshots import discard_unused
 from teams.models import Membership, Site
 from teams.services.sites import require_recordable
 
@@ -143,4 +144,7 @@ def _store_steps(task: Task, before: State) -> None:
 def _forget_screens(task: Task) -> None:
     """Delete a stopped task's screens, which were kept only to make a draft from."""
     task.steps.update(screen_data=None)
+    screenshots = [each.screenshot for each in task.pictures.all() if each.screenshot]
+    task.pictures.all().delete()
+    discard_unused(screenshots)
     Task.objects.filter(pk=task.pk).update(screen_data=None)

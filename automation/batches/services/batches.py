@@ -25,6 +25,8 @@ from procedures.services.includes import expand_steps
 from teams.models import Membership
 
 Status, RowStatus = Batch.Status, BatchRow.Status
+# In the place of a browser's id, for a batch whose rows each get a browser on the server.
+ON_SERVER = "the server"
 
 
 def create(
@@ -77,7 +79,7 @@ def edit(
     with _locked_update(member, batch):
         if batch.status == Status.RUNNING:
             raise Conflict("Pause the batch first.")
-        specs = inputs.input_specs(batch.procedure)
+        inputs.follow_renaming(batch, specs := inputs.input_specs(batch.procedure))
         if columns is not None:
             inputs.require_valid_columns(columns, batch.header, specs)
             # A choice about empty cells is dropped when its input gets another column.
@@ -101,7 +103,7 @@ def start(member: Membership, batch: Batch, browser: str, *, has_page: bool = Fa
     with _locked_update(member, batch):
         if batch.status == Status.FINISHED:
             return
-        specs = inputs.input_specs(batch.procedure)
+        inputs.follow_renaming(batch, specs := inputs.input_specs(batch.procedure))
         if missing := inputs.missing_choice(batch, specs):
             raise Invalid(missing, field="columns")
         inputs.validate(batch, specs)
@@ -187,6 +189,35 @@ def delete(member: Membership, batch: Batch) -> None:
     batch.delete()
 
 
+def give_up_row(batch: Batch) -> None:
+    """End the open row, for which nobody is there to take over. Pause unless the batch skips such rows."""
+    if open_row(batch):
+        _abort_open_row(batch, "It got stuck")
+        batch_rows.count_stuck_row(batch)
+
+
+def copy_with_rows(batch: Batch) -> Batch:
+    """Return a new batch with the same rows and choices, to do them all again."""
+    kept = (
+        "procedure",
+        "user",
+        "name",
+        "origin",
+        "header",
+        "notes",
+        "columns",
+        "if_empty",
+        "skips_stuck_rows",
+    )
+    fields = {name: getattr(batch, name) for name in kept}
+    with transaction.atomic():
+        copy = Batch.objects.create(team_id=batch.team_id, runs_repeats=True, status=Status.PAUSED, **fields)
+        rows = batch.rows.exclude(status=RowStatus.INVALID).values("number", "data")
+        new = (BatchRow(team_id=batch.team_id, batch=copy, **each) for each in rows)
+        BatchRow.objects.bulk_create(new, batch_size=500)
+    return copy
+
+
 def open_row(batch: Batch) -> BatchRow | None:
     return batch.rows.filter(status=RowStatus.RUNNING).select_related("execution").first()
 
@@ -201,7 +232,7 @@ def _treat_as_record(row: BatchRow) -> None:
 
 def _begin_next(member: Membership, batch: Batch) -> None:
     """Validate and start the next row. The procedure may have a new version since the last validation."""
-    specs = inputs.input_specs(batch.procedure)
+    inputs.follow_renaming(batch, specs := inputs.input_specs(batch.procedure))
     if missing := inputs.missing_choice(batch, specs):
         raise Conflict(f"The procedure has changed. {missing}")
     if (row := _next_row(batch)) is None:
@@ -214,10 +245,12 @@ def _begin_next(member: Membership, batch: Batch) -> None:
         batch.procedure_id,
         request_id=f"batch {row.pk} {row.tries}",
         origin=batch.origin,
-        inputs=inputs.inputs_in(row, specs),
+        inputs=inputs.empty_inputs_in(row, specs) | inputs.inputs_in(row, specs),
         starter=Execution.Starter.BATCH,
     )
     row.save()
+    if batch.browser == ON_SERVER:
+        return
     executions.set_capabilities(execution, ["act"])
     pressed = PressButton(type="run.press", id="batch", execution=execution.pk, button="auto", inputs={})
     autopilot.press(member, execution, pressed, batch.browser)

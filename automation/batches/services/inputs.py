@@ -19,7 +19,7 @@ from core.language.secret_words import names_a_secret
 from core.language.text import shorten
 from core.screen.bindings import Slot
 from core.screen.elements import MASK
-from guidance.runs.services.inputs import slots_of
+from guidance.runs.services.inputs import clean_input, loop_over, optional_keys, required_keys, slots_of
 from procedures.models import Procedure, Step
 from procedures.services.includes import expand_steps
 
@@ -47,6 +47,9 @@ class InputSpec(NamedTuple):
     slot: Slot
     is_required: bool
     field_type: str = ""
+    is_optional: bool = False
+    """Whether an empty cell leaves its step out."""
+    loop: Step | None = None
 
     @property
     def can_use_column(self) -> bool:
@@ -65,7 +68,11 @@ def _spec_named(name: str, specs: Sequence[InputSpec]) -> InputSpec | None:
 
 
 def names_of(specs: Sequence[InputSpec]) -> set[str]:
-    return {normalise_name(name) for each in specs for name in (each.slot.label, each.slot.key)}
+    return {
+        normalise_name(name)
+        for each in specs
+        for name in (each.slot.label, each.slot.key, *(each.slot.former_keys or ()))
+    }
 
 
 def is_secret(name: str, specs: Sequence[InputSpec]) -> bool:
@@ -119,6 +126,19 @@ def inputs_in(row: BatchRow, specs: Sequence[InputSpec]) -> dict[str, str]:
     return {spec.slot.key: text for spec, cell in _cells_for(row, specs) if (text := _entry_text(spec, cell))}
 
 
+def empty_inputs_in(row: BatchRow, specs: Sequence[InputSpec]) -> dict[str, str]:
+    """Return the optional inputs whose cells are empty. Given as such, they do not get their defaults."""
+    return {spec.slot.key: "" for spec, cell in _cells_for(row, specs) if spec.is_optional and not cell.text}
+
+
+def follow_renaming(batch: Batch, specs: Sequence[InputSpec]) -> None:
+    """Move the batch's choices to the present keys of the inputs that have been renamed since."""
+    keys = {old: each.slot.key for each in specs for old in each.slot.former_keys or ()}
+    keys |= {each.slot.key: each.slot.key for each in specs}
+    batch.columns = {keys.get(key, key): each for key, each in batch.columns.items()}
+    batch.if_empty = {keys.get(key, key): each for key, each in batch.if_empty.items()}
+
+
 def problem_in(row: BatchRow, specs: Sequence[InputSpec]) -> str | None:
     if row.role:
         return NOT_A_RECORD[row.role]
@@ -164,17 +184,14 @@ def find_repeats(batch: Batch, **narrowed: str) -> dict[str, str]:
 
 
 def _build_spec(slot: Slot, steps: Sequence[Step]) -> InputSpec:
-    def keys_of(step: Step) -> list[str]:
-        return [each.key for each in (*step.bound.uses, step.bound.opens and step.bound.opens.slot) if each]
-
-    users = [step for step in steps if slot.key in keys_of(step)]
-    paths = [(*step.includers, step) for step in users]
-    is_certain = any(not any(each.is_optional or each.depends_on for each in path) for path in paths)
     fields = [
-        step.parsed_target.element for step in users if step.bound.enters == slot and step.parsed_target
+        step.parsed_target.element for step in steps if step.bound.enters == slot and step.parsed_target
     ]
     field_type = fields[0].attr("type").lower() if fields and fields[0] else ""
-    return InputSpec(slot, is_certain and not slot.default, field_type)
+    if slot.type == "date" and field_type not in FORMS:
+        field_type = "date"
+    is_required, is_optional = slot.key in required_keys(steps), slot.key in optional_keys(steps)
+    return InputSpec(slot, is_required, field_type, is_optional, loop_over(slot, steps))
 
 
 def _cells_for(row: BatchRow, specs: Sequence[InputSpec]) -> Iterator[tuple[InputSpec, Cell]]:
@@ -211,13 +228,17 @@ def _cell_problem(spec: InputSpec, cell: Cell) -> str | None:
         return cell.problem
     if not text:
         # The autopilot would enter the default of an input that it is not given.
-        return "is empty." if spec.is_required or spec.slot.default else None
+        return "is empty." if spec.is_required or (spec.slot.default and not spec.is_optional) else None
     if cell.is_ambiguous and spec.field_type == "number":
         return f"is “{text}”, whose point may mark thousands. Write {text.replace('.', '')} or {text}0."
     if len(text) > limits.VALUE_CHARS:
         return f"is longer than {limits.VALUE_CHARS:,} characters."
     if MASK in text:
         return "has been redacted."
+    try:
+        clean_input(spec.slot, text, spec.loop)
+    except ValueError as error:
+        return str(error)
     pattern, words = FORMS.get(spec.field_type, ("(?s).*", ""))
     if re.fullmatch(pattern, text) and _is_real_date(text, spec.field_type):
         return None

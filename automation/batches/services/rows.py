@@ -13,6 +13,7 @@ from guidance.engine import writes
 from guidance.engine.autopilot import transitions
 from guidance.engine.observations import Pressed
 from guidance.runs.models import Execution
+from guidance.runs.services import results
 
 Status = BatchRow.Status
 # Every row meets the other handovers, such as that of a secret, so skipping would not help.
@@ -37,13 +38,19 @@ def after_change(execution: Execution) -> Pressed | None:
     elif (asked := transitions.due_approval(state)) and approval_key(execution) in row.batch.approved:
         return Pressed(button="approve", approval=asked.id)
     elif row.batch.skips_stuck_rows and (handed := transitions.due_handover(state)) and handed.kind in STUCK:
-        batch.update(stuck_in_a_row=F("stuck_in_a_row") + 1)
         abort(row, execution, "It got stuck")
-        reason = f"{limits.BATCH_STUCK_ROWS} rows got stuck, one after another. See why before you go on."
-        failing = batch.filter(status=Batch.Status.RUNNING, stuck_in_a_row__gte=limits.BATCH_STUCK_ROWS)
-        failing.update(status=Batch.Status.PAUSED, reason=reason)
+        count_stuck_row(row.batch)
         return Pressed(button="stop")
     return None
+
+
+def count_stuck_row(batch: Batch) -> None:
+    """Pause the batch after too many stuck rows in a row, or after one if it does not skip them."""
+    own, most = Batch.objects.filter(pk=batch.pk), limits.BATCH_STUCK_ROWS if batch.skips_stuck_rows else 1
+    own.update(stuck_in_a_row=F("stuck_in_a_row") + 1)
+    what = f"{most} rows got stuck, one after another." if most > 1 else "A row got stuck."
+    failing = own.filter(status=Batch.Status.RUNNING, stuck_in_a_row__gte=most)
+    failing.update(status=Batch.Status.PAUSED, reason=f"{what} See why before you go on.")
 
 
 def approval_key(execution: Execution) -> str:
@@ -66,7 +73,7 @@ def abort(row: BatchRow, execution: Execution, words: str, *, may_wait: bool = F
     cause = said.removeprefix(transitions.UNKNOWN).removeprefix(transitions.UNCONFIRMED)
     cause = cause.removesuffix(writes.LOOK_FIRST).strip()
     where = f"{words} at step {state.index + 1}."
-    refusals = [each.reason for each in state.writes.values() if each.outcome == "refused"]
+    refusals = [each.reason for each in state.all_writes.values() if each.outcome == "refused"]
     if _may_have_written(execution) or _person_intervened(execution):
         _end(row, Status.UNSURE, f"{where} It may have been saved. {cause}".strip())
     elif refusals:
@@ -86,7 +93,10 @@ def finish_if_done(batch_id: UUID) -> None:
 def _complete(row: BatchRow, execution: Execution) -> None:
     state = execution.state
     if state.is_verified:
-        _end(row, Status.DONE)
+        _end(row, Status.DONE, results.summary_of(execution) or "")
+    elif state.has_failed or state.has_bad_row:
+        is_untouched = state.has_failed and not state.may_have_written
+        _end(row, Status.SKIPPED if is_untouched else Status.UNSURE, results.summary_of(execution) or "")
     elif "skipped" in state.outcomes:
         _end(row, Status.UNSURE, f"Step {state.outcomes.index('skipped') + 1} was skipped.")
     else:

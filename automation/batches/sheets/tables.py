@@ -16,11 +16,11 @@ from core import limits
 from core.errors import Invalid, TooLarge
 from core.language.text import shorten
 from infra.isolation import run_isolated
+from infra.spreadsheets import FORMULA_STARTS
 from infra.text_files import ROWS_ABOVE_THE_HEADER, decode, read_csv
 from procedures.imports.columns import normalise_headers
 
 # What makes a spreadsheet take a cell for a formula.
-FORMULA_STARTS = ("=", "+", "-", "@")
 # A spreadsheet may pad a row with this many empty cells.
 SPREADSHEET_COLUMNS = 16_384
 _ZIP, _OLD_OR_LOCKED = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

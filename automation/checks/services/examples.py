@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from core.screen.bindings import Slot
 from core.screen.elements import MASK, Screen
-from guidance.runs.services.inputs import slots_of
+from core.screen.typed_values import clean_value
+from guidance.runs.services.inputs import slots_of, with_current_keys
 from procedures.models import Step
 
 
@@ -17,7 +19,21 @@ def inputs_for(steps: Sequence[Step], given: Mapping[str, str]) -> dict[str, str
         for key, value in (*recorded, *defaults)
         if key in slots and slots[key].kind == "text" and value.strip() and MASK not in value
     }
+    # A loop over a list is tried with the one item that was recorded.
+    examples = dict(recorded)
+    for step in steps:
+        if step.bound.sets and step.bound.operands and (example := examples.get(step.bound.sets.key)):
+            own.setdefault(step.bound.operands[0].key, example)
+    own = {key: value for key, value in own.items() if _is_valid(slots[key], value)}
+    given = with_current_keys(steps, given)
     return own | {key: value for key, value in given.items() if key in slots}
+
+
+def _is_valid(slot: Slot, value: str) -> bool:
+    try:
+        return bool(clean_value(slot, value))
+    except ValueError:
+        return False
 
 
 def _recorded_in(step: Step) -> Iterator[tuple[str, str]]:

@@ -18,7 +18,7 @@ from automation.checks.services.procedure_checks import CheckConfig
 from automation.runner.driver import secret_name
 from automation.runner.headless import Setup
 from automation.runner.logins import read_login
-from automation.schedules.models import Schedule
+from automation.schedules.models import Schedule, Timing
 from core import limits
 from core.errors import Conflict, Invalid
 from core.screen.bindings import Slot
@@ -71,7 +71,7 @@ def save_schedule(
     schedule.next_at = next_time(schedule, timezone.now())
     verb = "scheduled" if schedule._state.adding else "changed the schedule of"
     schedule.save()
-    _schedule_next_job(schedule)
+    schedule_next_job(DUE, schedule)
     what = "checks that change data" if schedule.goes_through else "checks"
     activity.log(owner, activity.Kind.ACCESS, f"{verb} {what} of “{schedule.site}” at {schedule.origin}.")
     return schedule
@@ -104,7 +104,7 @@ def check_if_due(schedule_id: UUID) -> None:
             _queue(schedule)
         schedule.next_at = next_time(schedule, now)
         schedule.save(update_fields=["next_at"])
-    _schedule_next_job(schedule)
+    schedule_next_job(DUE, schedule)
 
 
 def stop_checks(team_id: UUID) -> None:
@@ -113,7 +113,7 @@ def stop_checks(team_id: UUID) -> None:
         checks.end(check, STOPPED)
 
 
-def next_time(schedule: Schedule, after: datetime) -> datetime | None:
+def next_time(schedule: Timing, after: datetime) -> datetime | None:
     if schedule.every == Schedule.Every.NEVER:
         return None
     local = timezone.localtime(after)
@@ -140,8 +140,12 @@ def procedures_on(site: Site) -> QuerySet[Procedure]:
 
 
 def check_config(schedule: Schedule, server: str) -> CheckConfig:
-    """Return the schedule's check settings. None of them comes from the server's environment."""
-    setup = Setup(
+    return CheckConfig(setup_for(schedule, server), schedule.inputs, schedule.allowed, is_scheduled=True)
+
+
+def setup_for(schedule: Schedule, server: str) -> Setup:
+    """Return the schedule's browser settings. None of them comes from the server's environment."""
+    return Setup(
         server,
         Execution.Starter.CHECK,
         origin=schedule.origin,
@@ -152,7 +156,6 @@ def check_config(schedule: Schedule, server: str) -> CheckConfig:
         },
         step_seconds=schedule.step_seconds,
     )
-    return CheckConfig(setup, schedule.inputs, schedule.allowed, is_scheduled=True)
 
 
 def kinds_of_inputs(procedures: Sequence[Procedure]) -> dict[str, str]:
@@ -161,7 +164,8 @@ def kinds_of_inputs(procedures: Sequence[Procedure]) -> dict[str, str]:
     for procedure in procedures:
         with suppress(Conflict):  # Its own check will say why it cannot be run.
             slots += slots_of(expand_steps(procedure.current)).values()
-    return {each.key: each.kind for each in sorted(slots, key=lambda each: each.kind == "secret")}
+    ordered = sorted(slots, key=lambda each: each.kind == "secret")
+    return {key: each.kind for each in ordered for key in (*(each.former_keys or ()), each.key)}
 
 
 def clean_patterns(entries: Sequence[str], *, field: str) -> list[str]:
@@ -179,10 +183,10 @@ def _queue(schedule: Schedule) -> Check:
     return check
 
 
-def _schedule_next_job(schedule: Schedule) -> None:
-    DUE.cancel(schedule)
+def schedule_next_job(kind: JobKind, schedule: Timing) -> None:
+    kind.cancel(schedule)
     if schedule.next_at:
-        DUE.schedule(schedule, (schedule.next_at - timezone.now()).total_seconds())
+        kind.schedule(schedule, (schedule.next_at - timezone.now()).total_seconds())
 
 
 def _clean_origin(given: str, site: Site) -> str:

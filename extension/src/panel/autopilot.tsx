@@ -35,7 +35,7 @@ export function Inputs({ view: { step, pilot } }: { view: RunView }) {
       {pilot?.inputs?.map((input) => (
         <Input key={input.key} input={input} />
       ))}
-      <small>If you leave an input empty, you enter it in the app at its step.</small>
+      <small>An empty input is yours to enter at its step. If it is optional, its step is left out.</small>
       <div class="actions leaving">
         <RequestButton request={{ kind: "press", button: "hold" }}>Cancel</RequestButton>
         <button type="submit" class="primary" disabled={isBusy}>
@@ -47,27 +47,54 @@ export function Inputs({ view: { step, pilot } }: { view: RunView }) {
 }
 
 function Input({ input }: { input: InputView }) {
-  const [id, list] = [`input-${input.key}`, `choices-${input.key}`];
+  const id = `input-${input.key}`;
   return (
     <div class="field">
       <label for={id} dir="auto">
         {input.label}
         {input.is_optional && <small> (optional)</small>}
       </label>
+      <Field input={input} id={id} />
+    </div>
+  );
+}
+
+function Field({
+  input: { key, type, choices = [], example, default: preset },
+  id,
+}: {
+  input: InputView;
+  id: string;
+}) {
+  const shared = { id, name: key, dir: "auto" as const };
+  if (type === "list")
+    return <textarea {...shared} rows={4} defaultValue={preset} placeholder="One item a line" />;
+  if (type === "choice" || type === "yes_no") {
+    return (
+      <select {...shared}>
+        {["", ...(type === "choice" ? choices : ["yes", "no"])].map((choice) => (
+          <option key={choice} selected={choice === preset}>
+            {choice}
+          </option>
+        ))}
+      </select>
+    );
+  }
+  return (
+    <>
       <input
-        id={id}
-        name={input.key}
-        list={list}
-        dir="auto"
+        {...shared}
+        type={type === "date" ? "date" : "text"}
+        list={`choices-${key}`}
         autocomplete="off"
-        defaultValue={input.default}
-        placeholder={input.example && `For example: ${input.example}`}
+        defaultValue={preset}
+        placeholder={example && `For example: ${example}`}
       />
-      <datalist id={list}>
-        {input.choices?.map((choice) => (
+      <datalist id={`choices-${key}`}>
+        {choices.map((choice) => (
           <option key={choice} value={choice} />
         ))}
       </datalist>
-    </div>
+    </>
   );
 }

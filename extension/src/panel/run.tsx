@@ -6,6 +6,7 @@ import type { Button } from "../shared/messages";
 import type { RunView, StepView } from "../shared/protocol";
 import {
   adviceButton,
+  approvalLines,
   briefingText,
   candidateDetail,
   candidateName,
@@ -69,9 +70,10 @@ export function Run({ view, row, children }: RunProps) {
         )}
         {valueText(view) && <small dir="auto">{valueText(view)}</small>}
         {briefingText(view) && <small>{briefingText(view)}</small>}
-        {Boolean(pilot?.approval?.details?.length) && (
-          <div class="details">
-            {pilot?.approval?.details?.map((detail) => (
+        {approvalLines(view).length > 0 && (
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls has to be reachable by keyboard
+          <div class="details" tabIndex={0}>
+            {approvalLines(view).map((detail) => (
               <small key={detail}>
                 <Sentence text={detail} />
               </small>
@@ -101,6 +103,14 @@ export function Run({ view, row, children }: RunProps) {
         <div class={step ? "actions navigation" : "actions leaving"}>
           {step && !view.paused && pilot?.status !== "working" && !isAgentStep(view) && (
             <StepNavigation step={step} />
+          )}
+          {step && view.loop && !view.paused && pilot?.status !== "working" && (
+            <RequestButton
+              request={{ kind: "press", button: "skip_row", step: step.number }}
+              className="quiet"
+            >
+              Skip this row
+            </RequestButton>
           )}
           {decline && <RequestButton request={{ kind: "press", button: "skip" }}>{decline}</RequestButton>}
           <RequestButton request={{ kind: "press", button: "stop" }} className={step && "quiet"}>

@@ -12,6 +12,7 @@ import type {
   PinView,
   PressButton,
   ProcedureHelp,
+  Reading,
   ReportResult,
   RunView,
   Signature,
@@ -59,6 +60,12 @@ export interface ScanReport {
   shows?: Record<string, number>;
   /** A list is being scrolled in search of a row. */
   isBusy?: boolean;
+  reading?: Reading;
+}
+
+export interface NetworkState {
+  isLoading: boolean;
+  hasFailed: boolean;
 }
 
 /** The page just before someone acted on it. */
@@ -166,6 +173,7 @@ export type PageMessage =
   | { kind: "request"; request: PageRequest }
   | { kind: "answer"; answer: ResponseSummary; dialog?: NativeDialog }
   | { kind: "user-input" }
+  | { kind: "network" }
   | { kind: "config" }
   | { kind: "scan"; scan: ScanReport }
   | { kind: "snapshot"; snapshot: ActionSnapshot }

@@ -143,12 +143,85 @@ export interface Screen {
    * The client is scrolling through a list, and will report another screen.
    */
   is_busy?: boolean;
+  reading?: Reading;
   /**
    * Whether its elements include the text in a screenshot of it.
    */
   text_read?: boolean;
   elements?: Element[];
   provenance?: Provenance;
+}
+/**
+ * A screen's answer to a run's `query`.
+ */
+export interface Reading {
+  step: number;
+  turn?: number;
+  lists?: PageList[];
+  /**
+   * The page has loaded, awaits no answer and has stopped changing, after any scrolling that was asked.
+   */
+  is_quiet?: boolean;
+  /**
+   * A request for the page or its data has failed, so what it lacks proves nothing.
+   */
+  has_failed?: boolean;
+  /**
+   * The site's privacy rules keep the page's text from being reported.
+   */
+  is_private?: boolean;
+}
+export interface PageList {
+  /**
+   * A selector for its rows, which has no positions in it.
+   */
+  selector: string;
+  /**
+   * The names of its columns.
+   */
+  header?: string[];
+  /**
+   * Whether the page itself names the columns.
+   */
+  is_table?: boolean;
+  /**
+   * The last heading before it.
+   */
+  heading?: string;
+  xpath?: string;
+  rows?: ListedRow[];
+  /**
+   * The ref of a control that leads to its next page.
+   */
+  next?: string;
+  /**
+   * Whether the page's structure says so. Otherwise the control only looks like one.
+   */
+  is_next_certain?: boolean;
+  /**
+   * Whether its numbered pages end with this one.
+   */
+  is_last_page?: boolean;
+  is_scrolled?: boolean;
+  /**
+   * Whether scrolling down may bring more rows.
+   */
+  can_scroll?: boolean;
+}
+export interface ListedRow {
+  cells: string[];
+  /**
+   * The screen's elements that are in the row.
+   */
+  refs?: string[];
+  /**
+   * Where its first link leads.
+   */
+  url?: string;
+  /**
+   * Its distance from the top of what scrolls, in CSS pixels.
+   */
+  top?: number;
 }
 export interface Element {
   /**
@@ -458,7 +531,7 @@ export interface PressButton {
   execution: string;
   /**
    * `point` begins pointing and `cancel` ends it. `undo` takes back a choice. `follow` accepts advice. `do`
-   * has the autopilot do one step, and `auto` all the rest, until `hold`.
+   * has the autopilot do one step, and `auto` all the rest, until `hold`. `skip_row` leaves a loop's row.
    */
   button:
     | "skip"
@@ -472,6 +545,7 @@ export interface PressButton {
     | "resume"
     | "follow"
     | "confirm"
+    | "skip_row"
     | "do"
     | "auto"
     | "hold"
@@ -481,7 +555,7 @@ export interface PressButton {
    */
   step?: number;
   /**
-   * With `confirm` on a question: the answer's index in its `options`, from 0.
+   * With `confirm`: the answer's index in its `options`, from 0.
    */
   option?: number;
   /**
@@ -548,6 +622,10 @@ export interface Target {
   surface?: "canvas";
   container?: Container;
   /**
+   * The list that it is in, if an editor has pointed at it.
+   */
+  in_list?: ListTarget;
+  /**
    * The box of its label or of its row's name, in CSS pixels from the control's own corner.
    *
    * @minItems 4
@@ -608,6 +686,31 @@ export interface Container {
    * @maxItems 2
    */
   scroll: [number, number];
+}
+/**
+ * A list that an editor has pointed at.
+ */
+export interface ListTarget {
+  /**
+   * A selector for its rows, which has no positions in it.
+   */
+  selector: string;
+  /**
+   * The names of its columns.
+   */
+  header?: string[];
+  /**
+   * Whether the page itself names the columns.
+   */
+  is_table?: boolean;
+  /**
+   * The last heading before it.
+   */
+  heading?: string;
+  /**
+   * The selectors of the page's other lists.
+   */
+  others?: string[];
 }
 /**
  * Some facts of a control's markup, and how many controls on the recorded screen shared them.
@@ -708,6 +811,16 @@ export interface RunView {
    * Report the page's plain text too, as elements with the tag `#text`.
    */
   wants_text?: boolean;
+  query?: PageQuery;
+  /**
+   * Rises whenever the run turns a page, scrolls a list or takes another row.
+   */
+  turn?: number;
+  loop?: LoopView;
+  /**
+   * What came of a run that has looped, read rows or ended early.
+   */
+  result?: string;
   step?: StepView;
   /**
    * All steps, except those for another answer to a question.
@@ -736,17 +849,69 @@ export interface RunView {
   writes?: WriteView[];
   task?: TaskView;
 }
+/**
+ * What each screen has to say in its `reading`.
+ */
+export interface PageQuery {
+  step: number;
+  turn: number;
+  /**
+   * Report the screen again once it is quiet.
+   */
+  wants_quiet?: boolean;
+  /**
+   * Report the page's tables, and the lists that the next two fields lead to.
+   */
+  wants_lists?: boolean;
+  /**
+   * A selector for the rows of a list.
+   */
+  rows?: string;
+  /**
+   * A control that each row of a list has.
+   */
+  control?: Element;
+  /**
+   * Scroll the list at `xpath`, once for each `turn`.
+   */
+  scroll?: "down" | "top";
+  xpath?: string;
+}
+export interface LoopView {
+  /**
+   * The open row's number, from 1.
+   */
+  number: number;
+  total: number;
+  name: string;
+}
 export interface StepView {
   number: number;
   /**
    * A step that is not an `action` ends with the button `confirm`. The server does a `compose` step itself,
-   * and waits for that button only while its phase is `ready`.
+   * and waits for that button only while its phase is `ready`. It does the kinds from `decide` on itself too,
+   * and gives `options` if it needs the person.
    */
-  kind?: "action" | "note" | "manual" | "question" | "compose";
+  kind?:
+    | "action"
+    | "note"
+    | "manual"
+    | "question"
+    | "compose"
+    | "decide"
+    | "wait"
+    | "repeat"
+    | "read"
+    | "webhook"
+    | "end";
   /**
-   * A question's answers.
+   * The answers to offer.
    */
   options?: string[];
+  /**
+   * How long the step may go on waiting.
+   */
+  seconds?: number;
   instruction: string;
   /**
    * The instruction with its formatting, if it has any.
@@ -1015,6 +1180,7 @@ export interface PilotView {
 export interface InputView {
   key: string;
   label: string;
+  type?: "number" | "date" | "yes_no" | "choice" | "list";
   choices?: string[];
   default?: string;
   example?: string;
@@ -1151,6 +1317,10 @@ export interface Approval {
    * The unsafe requests that the step is known to send, each as a method and a path.
    */
   requests?: string[];
+  /**
+   * The rows of a loop. The approval covers the loop's steps for all of them.
+   */
+  rows?: string[];
   /**
    * The question to ask, if it is not whether to do the current step.
    */
@@ -1466,7 +1636,7 @@ export interface SiteHelp {
   /**
    * The kinds of automation that this person may use on the site.
    */
-  features?: ("autopilot" | "batches" | "agent")[];
+  features?: ("autopilot" | "batches" | "agent" | "calls" | "schedules")[];
 }
 export interface ProcedureHelp {
   id: string;

@@ -4,12 +4,13 @@ import type { Button } from "./messages";
 import type { CandidateView, OutputView, RunView } from "./protocol";
 
 export function progressText(view: RunView): string {
-  const { step, total, status, paused, pilot, task } = view;
+  const { step, total, status, paused, pilot, task, loop } = view;
   if (step && (paused || pilot?.status === "held")) return `Paused at step ${step.number}`;
   if (step && isAgentStep(view)) return `Step ${step.number}`;
   if (task && status === "completed" && !task.conclusion?.evidence) return "Unverified";
-  if (step && pilot?.status === "working") return `Doing step ${step.number} of ${total}`;
-  if (step) return `Step ${step.number} of ${total}${step.optional ? " · Optional" : ""}`;
+  const row = loop ? `Row ${loop.number} of ${loop.total} · ` : "";
+  if (step && pilot?.status === "working") return `${row}Doing step ${step.number} of ${total}`;
+  if (step) return `${row}Step ${step.number} of ${total}${step.optional ? " · Optional" : ""}`;
   return status === "completed" ? "Done" : "Stopped";
 }
 
@@ -26,7 +27,19 @@ export function valueText(view: RunView): string | undefined {
   return step?.value ? `Enter: ${step.value}` : step?.example && `For example: ${step.example}`;
 }
 
-export function endingText({ status, skipped, title, unverified, task, writes }: RunView): string {
+export function endingText(view: RunView): string {
+  if (!view.result) return outcomeText(view);
+  const isPlain = view.status === "completed" && !(view.skipped || view.unverified);
+  return isPlain ? view.result : `${outcomeText(view)} ${view.result}`;
+}
+
+/** Return the lines that say what an approval is for. */
+export const approvalLines = ({ pilot }: RunView): string[] => [
+  ...(pilot?.approval?.details ?? []),
+  ...(pilot?.approval?.rows ?? []).map((row, at) => `${at + 1}. ${row}`),
+];
+
+function outcomeText({ status, skipped, title, unverified, task, writes }: RunView): string {
   const { words, evidence, doubt } = task?.conclusion ?? {};
   if (words) return [words, evidence ?? doubt].filter(Boolean).join(" ");
   const refused = writes?.find(({ outcome }) => outcome === "refused");
@@ -61,11 +74,12 @@ export function confirmButtons({ step, paused, pilot }: RunView): ButtonSpec[] {
   if (step?.can_keep && !paused && !isAutopilotActive(pilot))
     return [{ button, label: "Keep what is there" }];
   if (!step || paused || (step.kind ?? "action") === "action") return [];
+  if (step.kind === "repeat" && pilot?.status === "working") return [];
   if (step.kind === "compose")
     return step.phase === "ready"
       ? [{ button, label: step.hint ? "Try again" : "I have finished typing", isPrimary: true }]
       : [];
-  if (step.kind === "question")
+  if (!(step.kind === "note" || step.kind === "manual"))
     return (step.options ?? []).map((label, option) => ({ button, label, option }));
   return [{ button, label: step.kind === "note" ? "Got it" : "I have done this", isPrimary: true }];
 }
@@ -93,7 +107,7 @@ export function stepButton({ step, paused, pilot }: RunView): ButtonSpec | undef
   if (paused) return { button: "resume", label: "Resume", isPrimary: true };
   if (pilot?.status === "working") return { button: "hold", label: "Let me take over" };
   if (pilot?.status === "asking") return { button: "approve", label: "Yes, do it", isPrimary: true };
-  if ((step.kind ?? "action") !== "action") return undefined;
+  if (/^(note|manual|question|compose)$/.test(step.kind ?? "")) return undefined;
   if (step.go_to && (step.phase === "elsewhere" || step.action === "navigate" || step.action === "tab"))
     return { button: "go", label: "Take me there", isPrimary: true };
   if (step.pointing) return { button: "cancel", label: "Cancel" };
@@ -113,7 +127,7 @@ export function resumeAutopilotButton({ step, paused, pilot, can_pilot }: RunVie
 
 /** Return what blocks the step, or the question that is asked about it. */
 export function hintText({ step, pilot }: RunView): string | undefined {
-  if (pilot?.status === "working") return undefined;
+  if (pilot?.status === "working") return step?.kind === "wait" ? step.hint : undefined;
   if (pilot?.status === "needs_inputs") return "Give the inputs in Stepmark’s panel.";
   if (pilot?.approval) return pilot.approval.question ?? "This may change or send data. Shall I do it?";
   if (!pilot?.handover) return pilot?.reason ?? step?.hint;

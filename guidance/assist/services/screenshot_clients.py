@@ -127,7 +127,7 @@ def _continue_run(execution: Execution, screen: Screen, picture: Picture) -> Non
                     execution.baseline = shown  # The step's result is judged against this first view of it.
                 break
     # Such a client has no timer, and the advice is ready for its next screenshot.
-    executions.report(execution, Tick(step=execution.state.index, phase="ready"))
+    executions.report(execution, Tick(step=execution.state.index, phase="ready", turn=execution.state.turn))
 
 
 def _recorded(step: Step) -> RecordedScreenshot:

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from core.conditions.types import TextShown, UrlMatches
 from core.effects.classifier import classify
-from core.language.text import shorten
+from core.language.text import remove_phrase, shorten, stable_text
 from core.protocol.autopilot import Act, Approval, Handover
 from core.resolver import target_name
 from core.screen.effects import Effect
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, MOVES
-from guidance.engine.autopilot import dialogs, dragging, lookalikes, record_guard, value_guard
+from guidance.engine.autopilot import dialogs, dragging, lookalikes, record_guard, row_approvals, value_guard
 from guidance.engine.autopilot.hazards import find_hazard, signature_of
 from guidance.engine.autopilot_state import ActionPlan
 from guidance.engine.screen_observation import ScreenObservation
@@ -85,11 +85,16 @@ def plan_action(
     approval = _build_approval(state, steps, act, record.name, screen, witnesses)
     recorded = step.effects.requests or ()
     requests = [str(each) for each in recorded if each.writes or (each.is_unsafe and each.trigger == "load")]
+    approval = approval.replace(details=[*approval.details, *form.remarks], requests=requests or None)
+    renamed = _new_label(step, own) if state.row_end else None
+    if state.row_end and not row_approvals.is_covered(state, ActionPlan(renamed=renamed)):
+        approval = _for_all_rows(approval, state, steps) if is_a_write else approval
     return ActionPlan(
         act=act,
+        renamed=renamed,
         commits=is_a_write,
         changes_nothing=(step.action in ENTRIES and own is not None and own.now.value == value) or None,
-        approval=approval.replace(details=[*approval.details, *form.remarks], requests=requests or None),
+        approval=approval,
         record=own and record_guard.opened_record(step, own, screen),
     )
 
@@ -209,6 +214,30 @@ def _build_approval(
     words = step.binding.filled(step.instruction, state.known_plain)
     approval_id = digest(screen.url, own and own.replace(ref=None).as_json(), record, said)
     return Approval(id=approval_id, words=words, details=details)
+
+
+def _new_label(step: StepPlan, own: Element | None) -> str | None:
+    if not (own and step.target):
+        return None
+    record = step.binding.record
+    then, now = (
+        remove_phrase(each.label, record.of(each) if record and record.by != "command" else None)
+        for each in (step.target.control, own)
+    )
+    return None if stable_text(then) == stable_text(now) else now
+
+
+def _for_all_rows(approval: Approval, state: State, steps: Sequence[StepPlan]) -> Approval:
+    assert state.loop
+    rows = [state.loop.rows[at].summary or state.loop.rows[at].name for at in state.loop.waiting]
+    others = [
+        f"Also step {at + 1}: {steps[at].binding.filled(steps[at].instruction, {})}"
+        for at in range(state.loop.step + 1, state.row_end or 0)
+        if at != state.index and steps[at].may_write
+    ]
+    question = f"This may change data. Shall I do it for all {len(rows):,} rows?" if rows[1:] else None
+    details = [*approval.details, *others]
+    return approval.replace(id=digest(approval.id, rows), details=details, rows=rows, question=question)
 
 
 def _describe_entry(step: StepPlan, state: State) -> str:

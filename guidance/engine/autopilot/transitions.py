@@ -4,7 +4,7 @@ from core import limits
 from core.protocol.autopilot import Approval, Handover
 from core.screen.events import GESTURES, MOVES
 from guidance.engine import writes
-from guidance.engine.autopilot import held_requests
+from guidance.engine.autopilot import held_requests, row_approvals
 from guidance.engine.autopilot_state import ActionAttempt, Pilot
 from guidance.engine.observations import Performed, Pressed
 from guidance.engine.screen_observation import ScreenObservation
@@ -29,8 +29,10 @@ def on_press(state: State, pressed: Pressed) -> State:
         is_current = asked is not None and asked.id == pressed.approval
         if is_current and pilot.held:
             return held_requests.on_approval(state, pilot.held)
-        approved = attempt.with_autopilot(approved=pressed.approval)
-        return state.replace(attempt=approved) if is_current else state
+        if not (is_current and attempt.autopilot.order):
+            return state
+        state = row_approvals.extend_to_rows(state, attempt.autopilot.order)
+        return state.replace(attempt=attempt.with_autopilot(approved=pressed.approval))
     if pressed.button == "hold":
         return _hold(state, pressed.reason)
     pilot = pilot.replace(is_one_step=pressed.button == "do", reason=None)
@@ -38,6 +40,8 @@ def on_press(state: State, pressed: Pressed) -> State:
         return state.replace(pilot=pilot.replace(status="needs_inputs"))
     # The order was made without these inputs.
     state = state.with_values(pressed.values).replace(pilot=pilot.replace(status="on"), reviewed=[])
+    if pressed.left_empty:
+        state = state.replace(left_empty=dict.fromkeys(pressed.left_empty, False) | (state.left_empty or {}))
     order = attempt.autopilot.order if attempt.autopilot.has_begun else None
     return state.replace(attempt=attempt.with_autopilot(order=order, approved=None))
 
@@ -148,7 +152,7 @@ def due_approval(state: State) -> Approval | None:
     if not (autopilot.commits and autopilot.order and autopilot.order.act):
         return None
     is_due = state.attempt.phase == "ready" and not (state.attempt.acted or due_handover(state))
-    asked = autopilot.order.approval
+    asked = None if row_approvals.is_covered(state, autopilot.order) else autopilot.order.approval
     return asked if is_due and asked and asked.id != autopilot.approved else None
 
 

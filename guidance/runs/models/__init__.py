@@ -1,6 +1,7 @@
 from guidance.runs.models.blurs import Blur
 from guidance.runs.models.executions import FORMAT, Execution, LogEntry, SeenScreen, Stale
-from guidance.runs.models.permissions import AutomationPermission, BrowserLock
+from guidance.runs.models.files import RunFile
+from guidance.runs.models.permissions import AutomationPermission, BrowserLock, Tool
 
 __all__ = [
     "FORMAT",
@@ -9,6 +10,8 @@ __all__ = [
     "BrowserLock",
     "Execution",
     "LogEntry",
+    "RunFile",
     "SeenScreen",
     "Stale",
+    "Tool",
 ]

@@ -60,6 +60,11 @@ class Execution(TeamOwned):
         AGENT = "agent", "The agent"
         RUN = "run", "A command"
         CHECK = "check", "A check"
+        CALL = "call", "Another program"
+        TOOL = "tool", "An agent’s tool"
+        SCHEDULE = "schedule", "A schedule"
+
+    WITH_OWN_BROWSER = (Starter.RUN, Starter.CHECK, Starter.CALL, Starter.TOOL, Starter.SCHEDULE)
 
     version = models.ForeignKey(Version, models.CASCADE, related_name="executions")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -166,7 +171,7 @@ class Execution(TeamOwned):
 
     @property
     def is_headless(self) -> bool:
-        return self.starter in (self.Starter.RUN, self.Starter.CHECK)
+        return self.starter in self.WITH_OWN_BROWSER
 
     @property
     def is_a_check(self) -> bool:

@@ -7,6 +7,7 @@ from django.db import models
 
 from core.protocol.autopilot import Feature
 from infra.models import TeamOwned
+from procedures.models import Procedure
 from teams.models import OwnersQuerySet, Role, Site
 
 
@@ -27,6 +28,19 @@ class AutomationPermission(TeamOwned):
 
     def __str__(self) -> str:
         return f"{self.get_feature_display()} on {self.site}"
+
+
+class Tool(TeamOwned):
+    """An owner's permission for agents to run a procedure over MCP."""
+
+    procedure = models.OneToOneField(Procedure, models.CASCADE, related_name="tool")
+    role = models.CharField(max_length=10, choices=Role, help_text="The lowest whose tokens have it.")
+    approves = models.BooleanField(default=False, help_text="It changes data without asking a person.")
+
+    objects = OwnersQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return f"{self.procedure} as a tool"
 
 
 class BrowserLock(TeamOwned):

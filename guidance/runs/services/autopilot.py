@@ -10,7 +10,7 @@ from guidance.engine.screen_observation import Value
 from guidance.engine.state import GIVEN_LATER
 from guidance.runs.models import BrowserLock, Execution
 from guidance.runs.services import browser_locks, effects, executions, permissions
-from guidance.runs.services.inputs import missing_inputs, parse_inputs
+from guidance.runs.services.inputs import left_empty, missing_inputs, parse_inputs, with_current_keys
 from teams.models import Membership
 
 
@@ -27,7 +27,10 @@ def press(member: Membership, execution: Execution, message: PressButton, browse
         browser_locks.acquire(member, browser, execution.pk)
         execution.browser = browser
         values = _input_values(execution, message.inputs, is_one_step=message.button == "do")
-        executions.apply(execution, Pressed(button=message.button, values=values), message.id)
+        empty = left_empty(execution.steps, message.inputs or {}) or None
+        executions.apply(
+            execution, Pressed(button=message.button, values=values, left_empty=empty), message.id
+        )
         executions.evaluate_screen(execution)
 
 
@@ -55,5 +58,10 @@ def _input_values(
     if inputs is None and wanted and not has_been_asked:
         return None
     defaults = {each.key: each.default for each in wanted if each.default}
-    entered = {key: value for key, value in (inputs or {}).items() if value.strip()}
+    given = with_current_keys(execution.steps, inputs or {})
+    entered = {
+        key: value
+        for key, value in given.items()
+        if value.strip() or key in left_empty(execution.steps, given)
+    }
     return [each.replace(step=GIVEN_LATER) for each in parse_inputs(execution.steps, defaults | entered)]

@@ -30,7 +30,7 @@ from guidance.engine.transitions import advance
 from guidance.engine.working_ahead import observe_ahead
 from guidance.runs import hooks
 from guidance.runs.models import Execution, LogEntry, SeenScreen
-from guidance.runs.services import browser_locks, compose_steps, permissions
+from guidance.runs.services import browser_locks, compose_steps, logic_steps, permissions
 from guidance.runs.services.finishing import finish
 from guidance.runs.services.plans import apps_of, origins_of, plans_of
 from infra.channel_layer import broadcast
@@ -43,7 +43,9 @@ from teams.models import Membership
 from teams.services.sites import require_recordable
 
 Background = observations.Tick | observations.Ranked | observations.Advised | observations.Briefed
-Reportable = Acted | Performed | Answered | observations.RequestsHeld | Pressed | Background
+Reportable = (
+    Acted | Performed | Answered | observations.RequestsHeld | Pressed | Background | observations.Restarted
+)
 
 
 def group_of(execution_id: UUID) -> str:
@@ -166,9 +168,11 @@ def report(execution: Execution, observation: Reportable, *, message_id: str = "
         is_immediate = is_immediate and not (writes.is_waiting(before) and isinstance(observation, Acted))
         if isinstance(observation, Acted | Performed) and is_immediate and after.attempt.phase == "checking":
             execution.baseline = execution.screen
-        if after.index < before.index:
+        if after.index < before.index and after.turn == before.turn:
             execution.step_url = _last_url_of_step(execution, after.index)
-        is_moved = after.index != before.index and not isinstance(observation, Acted)
+        is_moved = (after.index != before.index or after.turn != before.turn) and not isinstance(
+            observation, Acted
+        )
         is_undo_or_confirm = isinstance(observation, Pressed) and observation.button in ("undo", "confirm")
         is_reopened = is_undo_or_confirm or isinstance(observation, Answered)
         if (is_moved or (is_reopened and after != before)) and not execution.has_only_pixels:
@@ -224,8 +228,7 @@ def updating(execution: Execution) -> Iterator[None]:
         if execution.state.is_piloted and (refusal := permissions.refusal_for(execution)):
             apply(execution, Pressed(button="hold", reason=refusal))
         yield
-        while _is_compose_due(execution):
-            apply_written(execution, compose_steps.compose(execution))
+        _perform_due_steps(execution)
         if execution.cached_by:
             stack.enter_context(transaction.atomic())
         execution.store_change()
@@ -234,6 +237,25 @@ def updating(execution: Execution) -> Iterator[None]:
             execution.store_change()
         if execution.revision != revision:
             transaction.on_commit(lambda: _broadcast_change(execution))
+
+
+def _perform_due_steps(execution: Execution) -> None:
+    """Perform the steps that the server does by itself, for as long as one is open."""
+    while _is_compose_due(execution) or logic_steps.is_due(execution):
+        before = execution.state
+        if before.spec.kind == "compose":
+            apply_written(execution, compose_steps.compose(execution))
+            continue
+        is_a_webhook = before.spec.kind == "webhook"
+        seen = (
+            logic_steps.send_webhook(execution)
+            if is_a_webhook
+            else observe(before, plans_of(execution), Screen(), Screen())
+        )
+        if apply(execution, seen) == before:
+            return
+        if not execution.has_only_pixels:
+            evaluate_screen(execution)
 
 
 def _is_compose_due(execution: Execution) -> bool:

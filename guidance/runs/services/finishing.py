@@ -1,7 +1,7 @@
 """What follows a run's end: steps learn from it, assignments are completed, and webhooks are told."""
 
 from guidance.runs.models import Execution
-from guidance.runs.services import compose_steps, effects, labels
+from guidance.runs.services import compose_steps, effects, labels, results
 from procedures.models import Assignment
 from procedures.services import sharing
 from procedures.services.publishing import webhook_payload
@@ -31,5 +31,7 @@ def _announce(execution: Execution) -> None:
         "outcomes": state.outcomes,
         "writes": [each.as_json() for each in effects.writes_of(state)],
         "vars": compose_steps.variables_of(execution),
+        "outcome": results.outcome_of(execution),
+        "result": results.stated_result(execution),
     }
     webhooks.queue_event(Event.FINISHED, version.procedure, webhook_payload(version) | facts)

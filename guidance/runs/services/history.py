@@ -27,6 +27,7 @@ PRESSES = {
     "auto": "Asked to have it all done.",
     "hold": "Took over.",
     "approve": "Approved the step.",
+    "skip_row": "Skipped the row.",
 }
 RESULTS = {
     "done": "Did it for them.",
@@ -35,6 +36,8 @@ RESULTS = {
     "failed": "Tried to do it.",
     "unknown": "Began to do it, and was cut off.",
 }
+# A loop's step has some entries for each row. The API's log has them all.
+TIMELINE_ENTRIES = 200
 TARGET_STATES = {"found": "Found the control.", "unread": "Waited for the page’s text to be read."}
 ACTIONS = {"click": "Clicked", "input": "Typed into", "paste": "Pasted into", "key": "Pressed a key in"}
 
@@ -68,20 +71,24 @@ def history_of(execution: Execution) -> list[StepHistory]:
         StepHistory(step, step.bound.filled(step.instruction, execution.values | state.known_plain), outcome)
         for step, outcome in zip(execution.steps, outcomes, strict=False)
     ]
-    for at, write in state.writes.items():
+    for at, write in state.all_writes.items():
         history[at].write = write
     for question, option in state.answers.items():
-        chosen = execution.steps[question].options[option:][:1]
+        is_a_loop = execution.steps[question].kind == Step.Kind.REPEAT
+        chosen = [] if is_a_loop else execution.steps[question].options[option:][:1]
         history[question].evidence = [f"The answer was “{each}”." for each in chosen]
     entries = list(execution.log.all())
     for entry, seconds in zip(entries, waits_before(execution.created_at, entries), strict=True):
-        row, item = history[entry.step], _describe_entry(entry, execution.steps[entry.step])
+        row = history[entry.step]
         row.seconds += seconds
-        row.timeline.append(item)
+        if len(row.timeline) < TIMELINE_ENTRIES:
+            row.timeline.append(_describe_entry(entry, execution.steps[entry.step]))
         for command in entry.commands:
-            if command.get("hint") and command["hint"] not in row.hints[-1:]:
+            if command.get("hint") and command["hint"] not in row.hints[0 if state.loops else -1 :]:
                 row.hints.append(command["hint"])
-        if row.outcome == "verified" and entry.observation["kind"] == "seen":
+        if "holds" in (finding := entry.observation.get("finding", {})):
+            row.evidence = [*row.evidence[: entry.step in state.answers], finding["reason"]]
+        elif row.outcome == "verified" and entry.observation["kind"] == "seen" and not finding:
             row.evidence = [verdict["reason"] for verdict in entry.observation["success"]]
     return history
 
@@ -104,7 +111,9 @@ def _describe_entry(entry: LogEntry, step: Step) -> TimelineEntry:
         case observations.Acted():
             control = f"“{observation.label}”" if observation.label else "a control"
             words = f"{ACTIONS.get(observation.action, 'Used')} {control}."
-        case observations.Pressed(button="confirm", option=int(option)) if option in range(len(step.options)):
+        case observations.Pressed(button="confirm", option=int(option)) if (
+            step.kind != Step.Kind.REPEAT and option in range(len(step.options))
+        ):
             words = f"Answered “{step.options[option]}”."
         case observations.Pressed():
             words = observation.reason or PRESSES[observation.button]
@@ -125,6 +134,14 @@ def _describe_entry(entry: LogEntry, step: Step) -> TimelineEntry:
             words = "Asked the model."
         case observations.Written():
             words = "Could not compose the text." if observation.problem else "Composed the text."
+        case observations.Expired():
+            words = "The time was up."
+        case observations.Sent():
+            words = observation.problem or (
+                "Left it out." if observation.is_left_out else "Queued the webhook."
+            )
+        case observations.Restarted():
+            words = "Its browser was gone, and a new one took over."
         case observations.Ranked():
             words = "A model ordered the candidates."
         case observations.Advised() | observations.Briefed():

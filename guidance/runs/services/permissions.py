@@ -10,14 +10,25 @@ from django.db.models import QuerySet
 
 from core.errors import Forbidden, Invalid
 from core.protocol.autopilot import Feature
-from guidance.runs.models import AutomationPermission, Execution
+from guidance.runs.models import AutomationPermission, Execution, Tool
 from infra.prepared import prepared
 from teams import activity
 from teams.models import Membership, Role, Site, Team
 
-NAMES: dict[Feature, str] = {"autopilot": "autopilot", "batches": "batches", "agent": "the agent"}
+NAMES: dict[Feature, str] = {
+    "autopilot": "autopilot",
+    "batches": "batches",
+    "agent": "the agent",
+    "calls": "runs by the API",
+    "schedules": "scheduled runs",
+}
 WHO = {Role.OWNER: "owners", Role.EDITOR: "editors and owners", Role.MEMBER: "everyone"}
-FEATURES: dict[str, Feature] = {Execution.Starter.BATCH: "batches", Execution.Starter.AGENT: "agent"}
+FEATURES: dict[str, Feature] = {
+    Execution.Starter.BATCH: "batches",
+    Execution.Starter.AGENT: "agent",
+    Execution.Starter.CALL: "calls",
+    Execution.Starter.SCHEDULE: "schedules",
+}
 STOPPED = "An owner has stopped all automation."
 
 
@@ -49,6 +60,21 @@ def _refusal(team_id: UUID, user_id: int, feature: Feature, sites: Sequence[Site
     return f"An owner has to allow you {NAMES[feature]}{where} first, under Settings, Automation."
 
 
+def tool_refusal(team_id: UUID, user_id: int, procedure_id: UUID) -> str | None:
+    """Return why this person's agents may not run the procedure as a tool, or None."""
+    if not (standing := _role_and_stop_switch(team_id, user_id)):
+        return "You are no longer in this team."
+    ((role, is_stopped),) = standing
+    if is_stopped:
+        return STOPPED
+    is_allowed = Tool.objects.filter(procedure=procedure_id, role__in=roles_up_to(role)).exists()
+    return None if is_allowed else "An owner has to allow this procedure as a tool first."
+
+
+def roles_up_to(role: str) -> list[str]:
+    return Role.values[Role.values.index(role) :]
+
+
 def require(member: Membership, feature: Feature, sites: Iterable[Site]) -> None:
     if words := refusal(member, feature, sites):
         raise Forbidden(words)
@@ -60,7 +86,7 @@ def allow(owner: Membership, site: Site, roles: Mapping[str, str | None]) -> Non
     owner.require_owner()
     for feature, role in roles.items():
         if feature not in get_args(Feature) or (role and role not in Role.values):
-            raise Invalid("Give a role for autopilot, batches or agent.", field=feature)
+            raise Invalid("Give a role for autopilot, batches, agent, calls or schedules.", field=feature)
         old, name = site.automation_permissions.filter(feature=feature), NAMES[cast(Feature, feature)]
         if [each.role for each in old] == list(filter(None, [role])):
             continue
@@ -92,14 +118,15 @@ def _allowed_sites(team_id: UUID, role: str, feature: Feature) -> QuerySet[Autom
 
 
 def _permissions_of(team_id: UUID, role: str) -> QuerySet[AutomationPermission]:
-    at_or_below = Role.values[Role.values.index(role) :]
     rows = AutomationPermission.objects.filter(team=team_id, team__automation_is_stopped=False)
-    return rows.filter(role__in=at_or_below)
+    return rows.filter(role__in=roles_up_to(role))
 
 
 def refusal_for(execution: Execution) -> str | None:
     """Return why this execution may not use the autopilot, or None. Runs from the command line skip this."""
-    if execution.is_headless:
+    if execution.starter in (Execution.Starter.RUN, Execution.Starter.CHECK):
         return None
+    if execution.starter == Execution.Starter.TOOL:
+        return tool_refusal(execution.team_id, execution.user_id, execution.version.procedure_id)
     sites = list({step.site: None for step in execution.steps if step.site})
     return _refusal(execution.team_id, execution.user_id, FEATURES.get(execution.starter, "autopilot"), sites)

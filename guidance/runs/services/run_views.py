@@ -8,6 +8,7 @@ from django.urls import reverse
 from composer.text.documents import Text
 from composer.text.elements import for_readers
 from composer.text.plain import with_lead
+from core import limits
 from core.conditions.types import AboutElement, Condition, TextShown
 from core.language.text import fold, mentions, shorten
 from core.protocol.formatted import Formatted
@@ -15,7 +16,7 @@ from core.protocol.run_view import Location, RecordedPicture, RunView, StepSumma
 from core.resolver.records import filter_by_record, name_parts
 from core.resolver.sameness import is_same_label, target_variants
 from core.resolver.translation import is_translated
-from core.screen.elements import Element, Screen
+from core.screen.elements import LABELLED_TEXT, Element, Screen
 from core.screen.events import MOVES
 from core.screen.framing import Markup, frame_target
 from core.screen.geometry import Provenance, to_global
@@ -23,8 +24,9 @@ from core.screen.targets import Target
 from core.screen.urls import origin_of, with_origin, with_part, without_masked_parts
 from guidance.engine import read_back, values, writes
 from guidance.engine.screen_observation import Evidence, Rejection
+from guidance.engine.state import State
 from guidance.runs.models import Execution
-from guidance.runs.services import effects
+from guidance.runs.services import effects, logic_steps, results
 from guidance.runs.services.autopilot_views import can_use_autopilot, pilot_view
 from guidance.runs.services.blurs import blurred_parts
 from guidance.runs.services.compose_steps import outputs_of
@@ -57,6 +59,10 @@ def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView
         apps=apps_of(execution),
         seek=_elements_to_seek(execution),
         secret_fields=_secret_fields(execution) or None,
+        query=step and logic_steps.page_query(execution),
+        turn=state.turn,
+        loop=step and logic_steps.loop_view(execution),
+        result=None if step else results.summary_of(execution),
         step=step,
         steps=_step_summaries(execution),
         outputs=outputs_of(execution),
@@ -80,8 +86,16 @@ def _step_summaries(execution: Execution) -> list[StepSummary]:
             status=statuses[at],
         )
         for at, step in enumerate(execution.steps)
-        if state.applies(at)
+        if state.applies(at) or _may_come(state, at)
     ]
+
+
+def _may_come(state: State, step: int) -> bool:
+    """Whether the step is in a loop that has yet to begin."""
+    return (
+        all(at >= state.index and state.specs[at].kind == "repeat" for at, _ in state.specs[step].only_if)
+        and step > state.index
+    )
 
 
 def _secret_fields(execution: Execution) -> list[Element]:
@@ -144,6 +158,8 @@ def _step_view(execution: Execution) -> StepView:
         is_reviewed=bool(state.reviewed),
         go_to=go_to and without_masked_parts(go_to),
     )
+    if spec.logic:
+        return _with_logic(view, execution)
     if step.app:
         return _for_desktop(view.replace(app=step.app, go_to=None), execution, target)
     if execution.has_only_pixels:
@@ -166,6 +182,22 @@ def _step_view(execution: Execution) -> StepView:
         hint = "Only its text can find this control, and OCR is not available."
         return view.replace(phase="lost", hint=hint)
     return view
+
+
+def _with_logic(view: StepView, execution: Execution) -> StepView:
+    state, step = execution.state, execution.steps[execution.state.index]
+    attempt, move = state.attempt, state.walk.move if state.walk else None
+    is_waiting = view.kind == "wait" and state.spec.logic and not attempt.is_expired
+    url = without_masked_parts(move.url) if move and move.kind == "open" else None
+    return view.replace(
+        phase=attempt.phase,
+        options=attempt.options or [],
+        seconds=state.spec.logic.seconds if is_waiting and state.spec.logic else None,
+        action="navigate" if url else view.action,
+        go_to=url or (_address(execution, step) if attempt.phase == "elsewhere" else None),
+        example=None,
+        look_in=None,
+    )
 
 
 def _formatted(step: Step, values: Mapping[str, str]) -> list[Formatted] | None:
@@ -296,7 +328,17 @@ def _picture(step: Step) -> RecordedPicture | None:
 def _elements_to_seek(execution: Execution) -> list[Element]:
     """Return what a client has to look for besides the controls that have a role."""
     pick = execution.state.attempt.pick
-    return [*_sought_by_steps(execution), *_plain_elements([pick.target] if pick else [])]
+    picked = _plain_elements([pick.target] if pick else [])
+    return [*_sought_by_steps(execution), *picked, *_tested_text(execution)]
+
+
+def _tested_text(execution: Execution) -> list[Element]:
+    state = execution.state
+    if state.status != "running" or not (logic := state.spec.logic) or logic.test != "text":
+        return []
+    operands = execution.steps[state.index].bound.operands
+    text = state.known_plain.get(operands[0].key) if operands else logic.text
+    return [Element(text=shorten(text, limits.TEXT_CHARS))] if text else []
 
 
 def _plain_elements(targets: Iterable[Target]) -> list[Element]:
@@ -328,6 +370,8 @@ def _sought_by_steps(execution: Execution) -> list[Element]:
         for each in listed
         if each and each.role is None and each.xpath
     ]
+    labels = (each.element for step in execution.steps for each in step.bound.captures)
+    sought += [each for each in labels if each and each.tag == LABELLED_TEXT]
     return [*sought, *(Element(text=each) for each in texts if each)]
 
 

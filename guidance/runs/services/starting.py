@@ -15,7 +15,7 @@ from guidance.engine import compose_steps
 from guidance.engine.state import State
 from guidance.runs.models import Execution
 from guidance.runs.services import executions
-from guidance.runs.services.inputs import parse_inputs
+from guidance.runs.services.inputs import left_empty, parse_inputs
 from guidance.runs.services.plans import apps_of, specs_of
 from infra.channel_layer import broadcast
 from infra.prepared import insert
@@ -48,7 +48,7 @@ def start(
     version = ensure_trial(member, procedure) if draft or procedure.published is None else procedure.published
     steps = expand_steps(version)
     sites = {site for site in (procedure.site, *(step.site for step in steps)) if site}
-    keeps_to_origin = bool(origin) and starter in (Execution.Starter.RUN, Execution.Starter.CHECK)
+    keeps_to_origin = bool(origin) and starter in Execution.WITH_OWN_BROWSER
     if keeps_to_origin and ("*" in origin_of(origin) or not origin_of(origin)):
         raise Invalid("Give an address such as https://staging.example.com.", field="origin")
     if origin and not keeps_to_origin and not any(site.covers(origin) for site in sites):
@@ -57,7 +57,10 @@ def start(
         reason = f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there."
         raise Forbidden(reason, field="procedure")
     values = list(parse_inputs(steps, inputs or {}))
-    state = State(specs=specs_of(steps), values=values, joined_at=_join_index(join_at, steps)).initial
+    empty, joined_at = dict.fromkeys(left_empty(steps, inputs or {}), True), _join_index(join_at, steps)
+    state = State(specs=specs_of(steps), values=values, joined_at=joined_at, left_empty=empty).initial
+    if state.status != "running":
+        raise Invalid("With these inputs left empty, no step is left to do.", field="inputs")
     default = procedure.site.exact_origins[:1] if procedure.site else []
     paths = [[str(each.pk) for each in (*step.includers, step)] for step in steps]
     execution = Execution(
@@ -80,9 +83,9 @@ def start(
         execution = Execution.objects.get(team=member.team, user=member.user, request_id=request_id)
     if apps_of(execution) and starter == Execution.Starter.PERSON:
         transaction.on_commit(partial(broadcast, logins.channel_group(member.user_id), {"type": "run.begun"}))
-    if compose_steps.is_due(execution.state):
+    if compose_steps.is_due(execution.state) or execution.state.specs[0].is_logic:
         with executions.updating(execution):
-            pass  # `updating` performs the compose steps.
+            pass  # `updating` performs the steps that need no page.
     return execution
 
 
@@ -97,6 +100,10 @@ def find_desktop_run(member: Membership) -> Execution | None:
 def _join_index(key: UUID | None, steps: Sequence[Step]) -> int:
     """Return the index at which to join. It is never past a question, whose answer later steps need."""
     for index, step in enumerate(steps):
-        if key in (None, step.key, *(each.key for each in step.includers)) or step.options:
+        if (
+            key in (None, step.key, *(each.key for each in step.includers))
+            or step.options
+            or step.parsed_logic
+        ):
             return index
     raise Conflict("This step is no longer in the procedure. Start it from the beginning.", field="join_at")

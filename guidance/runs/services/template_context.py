@@ -32,6 +32,7 @@ def context_of(execution: Execution, state: State, step: Step | None = None) -> 
         "procedure.url": settings.OWN_URL + version.procedure.get_absolute_url(),
         "run.id": str(execution.pk),
         "run.url": settings.OWN_URL + execution.get_absolute_url(),
+        "run.files": f"{settings.OWN_URL}{execution.get_absolute_url()}#files",
         "run.date": f"{started:%Y-%m-%d}",
         "run.time": f"{started:%H:%M}",
         "run.steps_done": "\n".join(done),
@@ -43,7 +44,7 @@ def _values(state: State, steps: list[tuple[int, Step]], scope: str) -> Iterator
     bindings = [step.bound for _, step in steps]
     to_come = (slot for at, step in steps if at >= state.index for slot in step.bound.uses)
     known = {each.key: each.default for each in to_come if each.default} | state.known
-    variables = [slot for _, step in steps for slot in (*step.writes, *(r.slot for r in step.bound.reads))]
+    variables = [slot for _, step in steps for slot in (*step.writes, *step.bound.variables)]
     roots = {slot.key: "vars" for slot in variables}
     inputs = [
         slot.key for slots in inputs_by_step(bindings).values() for slot in slots if slot.kind == "text"
@@ -52,6 +53,10 @@ def _values(state: State, steps: list[tuple[int, Step]], scope: str) -> Iterator
         if key in known:
             yield f"{root}.{key.removeprefix(scope)}", known[key]
     for at, step in steps:
+        if (slot := step.bound.sets) and (table := (state.tables or {}).get(at)):
+            path = f"vars.{slot.key.removeprefix(scope)}"
+            yield f"{path}.lines", "\n".join(" · ".join(filter(None, row)) for row in table.rows)
+            yield f"{path}.count", len(table.rows)
         if at < state.index:
             path = f"steps.{template_data.step_name(step)}"
             yield f"{path}.instruction", step.bound.filled(step.instruction, state.known_plain)

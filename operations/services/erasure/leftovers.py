@@ -1,6 +1,6 @@
 """Deletes the copies that erased rows leave in files, the search index, and SQLite's own files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import timedelta
 from uuid import UUID
@@ -9,6 +9,7 @@ from django.core.files.storage import default_storage
 from django.db import models
 from django.utils import timezone
 
+from guidance.runs.models import RunFile
 from infra import migrating
 from infra.cascades import foreign_keys_to
 from infra.jobs.batching import short_transaction
@@ -19,9 +20,9 @@ from procedures.services import search
 from recorder.models import Clip, Import, Screenshot
 from recorder.services.screenshots import discard_unused
 
-FOLDERS = ("screenshots", "videos", "imports")
+FOLDERS = ("screenshots", "videos", "imports", "runs")
 FILE_FIELDS: list[tuple[type[models.Model], str]] = [(Screenshot, "file"), (Screenshot, "thumbnail")]
-FILE_FIELDS += [(Clip, "file"), (Import, "file"), (GuideImport, "file"), (Video, "file")]
+FILE_FIELDS += [(Clip, "file"), (Import, "file"), (GuideImport, "file"), (Video, "file"), (RunFile, "file")]
 # A file is stored before its row, and a screenshot before its event. After this long, it is an orphan.
 ORPHAN_AGE = timedelta(hours=6)
 
@@ -34,11 +35,21 @@ def clear_leftovers(team_id: UUID) -> None:
         for model, field in FILE_FIELDS
         for name in model._base_manager.filter(team=team_id).values_list(field, flat=True)
     }
-    for name in list_team_files(team_id):
-        with suppress(FileNotFoundError):
-            if name not in named and default_storage.get_modified_time(name) < timezone.now() - ORPHAN_AGE:
-                default_storage.delete(name)
+    _delete_orphans(name for name in list_team_files(team_id) if name not in named)
     clear_database()
+
+
+def delete_orphaned_run_files(team_id: UUID) -> None:
+    """Delete the files of runs that have been deleted, as with their procedure."""
+    named = set(RunFile.objects.filter(team=team_id).values_list("file", flat=True))
+    _delete_orphans(name for name in list_team_files(team_id, ["runs"]) if name not in named)
+
+
+def _delete_orphans(names: Iterable[str]) -> None:
+    for name in names:
+        with suppress(FileNotFoundError):
+            if default_storage.get_modified_time(name) < timezone.now() - ORPHAN_AGE:
+                default_storage.delete(name)
 
 
 def clear_database() -> None:
@@ -59,9 +70,9 @@ def delete_orphaned_screenshots(team_id: UUID) -> None:
             discard_unused([screenshot])
 
 
-def list_team_files(team_id: UUID) -> Iterator[str]:
+def list_team_files(team_id: UUID, tops: Iterable[str] = FOLDERS) -> Iterator[str]:
     """Yield the names of all of the team's stored files, whether or not a row refers to them."""
-    folders = [f"{each}/{team_id}" for each in FOLDERS]
+    folders = [f"{each}/{team_id}" for each in tops]
     while folders:
         keep_lease()
         with suppress(FileNotFoundError):

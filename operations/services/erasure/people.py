@@ -12,7 +12,8 @@ from automation.agent.models import Task
 from automation.batches.models import Batch
 from core.errors import Conflict, NotFound
 from guidance.assist.models import Inquiry, ProcedureRequest, Upload
-from guidance.runs.models import Execution
+from guidance.runs.models import Execution, RunFile
+from guidance.runs.services import files
 from infra.cascades import foreign_keys_to
 from infra.jobs.batching import delete_in_batches, in_batches, short_transaction
 from infra.jobs.services import JobKind
@@ -55,6 +56,7 @@ def queue_person_deletion(owner: Membership, person: User) -> Erasure:
     owner.require_owner()
     if person == owner.user:
         raise Conflict("Another owner has to do this for you.", field="email")
+    files.delete(RunFile.objects.filter(team=owner.team_id, execution__user=person))
     for member in Membership.objects.filter(team=owner.team_id, user=person):
         people.end_membership(member, owner.user)
     activity.log(owner, activity.Kind.DELETED, "deleted a person’s data.")

@@ -9,12 +9,13 @@ from django.db import models
 
 from automation.agent.models import Task, TaskStep
 from automation.batches.models import Batch, BatchRow
+from automation.calls.models import RunSchedule, ServerRun
 from automation.checks.models import Check, CheckResult
 from automation.schedules.models import Schedule
 from composer.models import Template
 from guidance.assist.models import Inquiry, Pin, ProcedureRequest
 from guidance.repairs.models import Repair, StepIssue
-from guidance.runs.models import Blur, Execution, LogEntry, SeenScreen
+from guidance.runs.models import Blur, Execution, LogEntry, RunFile, SeenScreen
 from infra.jobs.models import Job
 from infra.llm.models import ModelCall
 from procedures import models as procedures
@@ -68,8 +69,8 @@ PLACES = [
     Place(
         "Procedures",
         procedures.Step,
-        "heading instruction rich_instruction alt_text example value option options composition on_answer "
-        "binding url target destination preconditions success_conditions effects labels markup",
+        "heading instruction rich_instruction alt_text example value option options composition logic "
+        "on_answer binding url target destination preconditions success_conditions effects labels markup",
         "version.procedure",
     ),
     Place("Procedures", procedures.Edit, "label details", "draft.procedure", "draft__team"),
@@ -87,6 +88,9 @@ PLACES = [
     Place("Runs", Execution, "snapshot step_url"),
     Place("Runs", SeenScreen, "data", "execution"),
     Place("Runs", LogEntry, "observation commands", "execution"),
+    Place("Runs", RunFile, "input name", "execution"),
+    Place("Runs", ServerRun, "reason", "execution"),
+    Place("Schedules", RunSchedule, "inputs problem"),
     Place("Batches", Batch, "name reason header notes"),
     Place("Batches", BatchRow, "data reason", "batch"),
     Place("The agent’s tasks", Task, "goal snapshot screen_data"),

@@ -10,11 +10,13 @@ from django.db import transaction
 from django.db.models import F, Model, QuerySet
 from django.utils import timezone
 
+from automation.agent.models import Task, TaskPicture
 from core import limits
 from core.errors import Invalid
 from core.screen.text_eraser import Eraser, strings_in
 from guidance.repairs.models import Repair
-from guidance.runs.models import Execution
+from guidance.runs.models import Execution, RunFile
+from guidance.runs.services import files
 from infra.jobs.batching import in_batches
 from infra.jobs.services import JobKind
 from operations.models import Erasure
@@ -44,6 +46,7 @@ SCREENSHOTS: list[tuple[type[Model], type[Model], str, str]] = [
     (Procedure, Step, "version__procedure", "result_screenshot"),
     (Procedure, Repair, "procedure", "screenshot"),
     (Execution, Execution, "pk", "screenshot"),
+    (Task, TaskPicture, "task", "screenshot"),
 ]
 
 
@@ -121,6 +124,8 @@ def erase(erasure_id: UUID) -> None:
         for batch in in_batches(Execution.objects.filter(team=team_id, status="running")):
             batch.update(redactions=F("redactions") + 1)
         delete_videos(team_id)
+        # A downloaded file may be of any format, so it cannot be searched.
+        files.delete(RunFile.objects.filter(team=team_id))
         left = _places_left(erasure)
         leftovers.clear_leftovers(team_id)
         erasure.update(encrypted_order="", progress=100, left=left)

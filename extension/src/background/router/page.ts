@@ -27,7 +27,7 @@ import {
 import { onPageRequest } from "../run/effects";
 import { pressButton } from "../run/lifecycle";
 import { reportAction, reportScreen } from "../run/observations";
-import { logResponse } from "../tabs/effects/request-log";
+import { logResponse, networkStateOf } from "../tabs/effects/request-log";
 import { unblockWrites } from "../tabs/effects/write-blocker";
 import { pageConfigFor } from "../tabs/page-config";
 import { storeScan } from "../tabs/pages";
@@ -48,6 +48,7 @@ export async function handlePageMessage(
       /recording|run/.test(config().watch ?? "") ? onPageRequest(id, message.request) : "send",
     );
   if (message.kind === "answer") return loaded.then(() => logResponse(message.answer, message.dialog));
+  if (message.kind === "network") return networkStateOf(id);
   if (message.kind === "user-input") return unblockWrites();
   if (message.kind === "config") return loaded.then(config);
   if (message.kind === "picture")

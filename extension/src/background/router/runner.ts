@@ -10,6 +10,7 @@ import { inEventOrder } from "../base/event-order";
 import { currentStatus } from "../base/status";
 import { pendingReports, type State, save, state } from "../base/store";
 import { openRun, pressButton } from "../run/lifecycle";
+import { socket } from "../run/reports";
 import { callInTab, findTab, sendToTab } from "../tabs/injection";
 import { lastScannedPage } from "../tabs/pages";
 
@@ -53,7 +54,8 @@ export const runner = {
     while (!isNewer(state.run?.view) && Date.now() < deadline) await sleep(POLL_MS);
     const { view, tab } = state.run ?? {};
     const url = (await findTab(tab))?.url;
-    return { view, url, problem: isNewer(view) ? undefined : (await currentStatus()).problem };
+    const problem = isNewer(view) ? undefined : (await currentStatus()).problem;
+    return { view, url, problem, isCutOff: Boolean(view?.step) && !socket.isOpen };
   },
 
   /** Scroll to the step's control, focus it if it is a field, and return its point in the viewport. */

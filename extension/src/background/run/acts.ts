@@ -5,6 +5,8 @@ import type { ActResult } from "../../shared/messages";
 import { matchesOrigin } from "../../shared/origins";
 import type { Act } from "../../shared/protocol";
 import { matchesPattern } from "../../shared/url-patterns";
+import { isAgentStep } from "../../shared/wording";
+import { inEventOrder } from "../base/event-order";
 import { pendingReports, save, state } from "../base/store";
 import { loadTaskSecrets } from "../base/task-secrets";
 import { logCause } from "../tabs/effects/request-log";
@@ -19,6 +21,8 @@ const ACT_IDS_KEPT = 20;
 const LATE_RESULT_MS = 3000;
 // The page may be showing a native dialog, which the person has to answer.
 const RESULT_TIMEOUT_MS = 60_000;
+// A tab in the background cannot be photographed.
+const PICTURE_MS = 2500;
 
 interface CurrentAct {
   id: string;
@@ -29,13 +33,14 @@ interface CurrentAct {
 
 /** The last act that this service worker has dispatched. */
 let current: CurrentAct | undefined;
+let pictured: { id: string; until: number } | undefined;
 
 /** Dispatch the act in the run's view if it is new, and cancel the previous one. Call it with each view. */
 export async function dispatchAct(): Promise<void> {
   const { run } = state;
   syncEffectsWithView(run?.view);
   const wanted = run?.view.pilot?.act;
-  if (wanted?.id === current?.id) return;
+  if (wanted?.id === current?.id || awaitsPicture(wanted?.id)) return;
   cancelAct();
   current = undefined;
   if (!(run && wanted?.id)) return;
@@ -62,6 +67,17 @@ export async function dispatchAct(): Promise<void> {
   );
   if (!isAccepted) await reportNotStarted(id, run.tab);
   else if (wanted.releases) await reportResult({ act: id, outcome: "done" });
+}
+
+/** Whether an agent's act still waits for the screenshot of its control, which a saved procedure shows. */
+function awaitsPicture(id: string | undefined): boolean {
+  const view = state.run?.view;
+  if (!(id && view?.step?.describe && isAgentStep(view))) return false;
+  if (pictured?.id !== id) {
+    pictured = { id, until: Date.now() + PICTURE_MS };
+    setTimeout(() => void inEventOrder(dispatchAct), PICTURE_MS + 10);
+  }
+  return Date.now() < pictured.until;
 }
 
 /** Cancel the current act if the page has not begun it. */
@@ -113,6 +129,9 @@ async function performNavigation(id: string, { action, url, value }: Act, tab: n
       reason: "That page is outside this run’s sites. Go there yourself.",
     });
   await reportResult({ act: id, outcome: "done" });
+  // Going to the present address loads nothing if that has a fragment.
+  if (action === "navigate" && url?.includes("#") && (await findTab(tab))?.url === url)
+    return chrome.tabs.reload(tab);
   if (action === "navigate") return void (await chrome.tabs.update(tab, { url }));
   const others = (await chrome.tabs.query({})).filter(
     (each) => each.id !== tab && matchesOrigin(origins, each.url),

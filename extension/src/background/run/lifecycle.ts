@@ -117,7 +117,7 @@ export async function applyView({ reply_to: _, ...given }: RunView): Promise<voi
   void dispatchAct();
   await saved;
   // An ending with something to read or copy stays until the person closes it.
-  if (!(view.step || view.outputs?.length || view.unverified || view.task))
+  if (!(view.step || view.outputs?.length || view.unverified || view.task || view.result))
     setTimeout(clearRun, ENDING_SHOWN_MS, view.execution);
   if (!view.step) void onRunEnded();
   broadcastStatus();

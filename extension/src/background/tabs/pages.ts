@@ -12,9 +12,10 @@ import {
   translate,
 } from "../../shared/geometry";
 import type { Layout, ScanReport } from "../../shared/messages";
-import type { Element, Provenance, Screen, Target } from "../../shared/protocol";
+import type { Element, Provenance, Reading, Screen, Target } from "../../shared/protocol";
 
 const MAX_ELEMENTS = 20_000;
+const MAX_LISTS = 50;
 
 interface PageFrame extends FrameTransform {
   layout: Layout;
@@ -65,9 +66,25 @@ export function screenOf(tab: number, page: TabPage): Screen {
     language,
     document,
     ...counted,
+    reading: readingOf(known.filter(({ layout }) => page.frameOf(layout.document))),
     is_busy: known.some(({ isBusy, layout }) => isBusy && page.frameOf(layout.document)) || undefined,
     elements: elements.slice(0, MAX_ELEMENTS),
   };
+}
+
+/** Join the frames' readings. The page is quiet once all of them are. */
+function readingOf(frames: ScanReport[]): Reading | undefined {
+  const top = frames.find(({ layout }) => layout.isTop)?.reading;
+  const all = frames.flatMap(({ reading }) => reading ?? []);
+  const isCurrent = ({ step, turn }: Reading) => step === top?.step && turn === top?.turn;
+  return (
+    top && {
+      ...top,
+      lists: all.flatMap(({ step, lists = [] }) => (step === top.step ? lists : [])).slice(0, MAX_LISTS),
+      is_quiet: all.every((each) => each.is_quiet && isCurrent(each)),
+      has_failed: all.some((each) => each.has_failed),
+    }
+  );
 }
 
 export class TabPage {

@@ -2,7 +2,7 @@
 
 import { newId } from "../../shared/encoding";
 import type { Point } from "../../shared/geometry";
-import type { Action, ActionSnapshot, Layout, PageConfig } from "../../shared/messages";
+import type { Action, ActionSnapshot, Layout, NetworkState, PageConfig } from "../../shared/messages";
 import type { RunView } from "../../shared/protocol";
 import { isAlive, send } from "../messaging";
 import { blurredRegions, privateRegions } from "../privacy/regions";
@@ -11,11 +11,13 @@ import { watchCanvases } from "../scan/canvases";
 import { ChangeTracker } from "../scan/changes";
 import type { ElementScan } from "../scan/element-scan";
 import { listenToFrames } from "../scan/frames";
+import { labelledTexts } from "../scan/labelled-texts";
 import { basicLayout, type PageState, readPage } from "../scan/page-state";
 import { passagesOf } from "../scan/passages";
 import { countValuesShown } from "../scan/read-back";
 import { isControlRole, roleOf } from "../scan/roles";
 import { targetOf } from "../scan/target";
+import { PageReader } from "./page-reader";
 
 // A click waits for a scan only if that takes less than this, or if no screen followed the last action.
 const QUICK_SCAN_MS = 5;
@@ -61,6 +63,7 @@ export class Watcher {
   isPartOfAField?: (source: Element) => boolean;
   private readonly elementsBySnapshot = new WeakMap<ActionSnapshot, Element>();
   private pageState?: PageState;
+  private readonly reader: PageReader;
 
   constructor(
     readonly isRecording: boolean,
@@ -69,6 +72,11 @@ export class Watcher {
     const { signal } = controller;
     this.signal = signal;
     this.changes = new ChangeTracker(() => this.onSettled(), signal);
+    this.reader = new PageReader(
+      this.changes,
+      (network) => (this.isBusy() ? this.rescan() : this.reportScreen(network)),
+      signal,
+    );
     listenToFrames(() => this.changes.markChanged(), signal);
     const canvases = () => (this.takesScreenshots && this.scan?.canvases) || [];
     watchCanvases(canvases, () => this.changes.markChanged(), signal);
@@ -107,7 +115,8 @@ export class Watcher {
     const countsOthers = JSON.stringify(readBack) !== JSON.stringify(this.readBack);
     [this.view, this.readBack] = [view, readBack];
     if (wantsOthers) this.pageState = undefined;
-    if ((this.takesScreenshots && !tookScreenshots) || wantsOthers || (countsOthers && view)) this.rescan();
+    const isAsked = this.reader.setQuery(view?.query) || (countsOthers && view);
+    if ((this.takesScreenshots && !tookScreenshots) || wantsOthers || isAsked) this.rescan();
   }
 
   /**
@@ -199,20 +208,30 @@ export class Watcher {
     else this.reportScreen();
   }
 
-  private reportScreen(): void {
+  /** Report the screen if it is new, or if the page has gone quiet and `network` says how. */
+  private reportScreen(network?: NetworkState): void {
     for (const buffer of this.buffers) buffer.beforeScreen?.();
     const pageState = this.read();
-    if (pageState === this.reported) return;
+    if (pageState === this.reported && !network) return;
     this.reported = pageState;
     const elements = [
       ...Array.from(pageState.scan.elements.values(), (found) => found.facts),
+      ...labelledTexts(this.view?.seek),
       ...(this.view?.wants_text ? passagesOf(pageState.scan) : []),
     ];
     const [secretFields, shows] = [secretFieldNames(), countValuesShown(this.readBack)];
-    const isBusy = this.isSearching || undefined;
+    const [isBusy, reading] = [this.isSearching || undefined, this.reader.read(pageState.scan, network)];
     void send({
       kind: "scan",
-      scan: { layout: pageState.layout, elements, secretFields, secrets: typedSecrets(), shows, isBusy },
+      scan: {
+        layout: pageState.layout,
+        elements,
+        secretFields,
+        secrets: typedSecrets(),
+        shows,
+        isBusy,
+        reading,
+      },
     });
   }
 }

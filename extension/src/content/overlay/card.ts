@@ -5,6 +5,7 @@ import { boundingRect, inflate, intersection, isEmpty, type Rect } from "../../s
 import type { RunView } from "../../shared/protocol";
 import {
   adviceButton,
+  approvalLines,
   type ButtonSpec,
   briefingText,
   confirmButtons,
@@ -88,7 +89,7 @@ export class Card {
     setText(this.progress, isBusy ? `${progressText(view)} · ${work}` : progressText(view));
     setText(this.example, valueText(view));
     setText(this.hint, hintText(view));
-    setText(this.details, view.pilot?.approval?.details?.join("\n"));
+    setText(this.details, approvalLines(view).join("\n"));
     setText(this.stop, step ? "Stop" : "Close");
     setText(this.advice, step?.advice);
     const next = resumeAutopilotButton(view) ?? adviceButton(view);

@@ -143,7 +143,11 @@ export class Overlay {
     if (!(step.seek_row || this.watcher()?.isSearching)) this.target.scrollToRecorded(step);
     const area = step.area && IS_TOP && translate(inflate(step.area, 2), [-scrollX, -scrollY]);
     const position = step.highlight
-      ? this.target.find(scan, step.highlight, `${step.number} ${step.picked && step.highlight}`)
+      ? this.target.find(
+          scan,
+          step.highlight,
+          `${step.number} ${this.view.turn} ${step.picked && step.highlight}`,
+        )
       : area
         ? { ref: "", box: area, seen: area }
         : undefined;

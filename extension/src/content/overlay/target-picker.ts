@@ -3,6 +3,7 @@ import { sleep } from "../../shared/timing";
 import { intendedElement, isSmall } from "../capture/pointer-targets";
 import type { Watcher } from "../capture/watcher";
 import { allDelivered, send } from "../messaging";
+import { listTargetOf } from "../scan/lists";
 import { createElement } from "./elements";
 import type { OverlayHost } from "./host";
 import { startPicker } from "./picker";
@@ -23,14 +24,18 @@ export function pickStepTarget(watcher: () => Watcher | undefined, controller: A
     const watching = watcher();
     watching?.rescan();
     await sleep(RETAKE_MS);
-    watching?.report("click", watching.beginAction(control));
+    const snapshot = watching?.beginAction(control);
+    if (watching && snapshot?.target) {
+      snapshot.target.in_list = listTargetOf(control, watching.read().scan);
+      watching.report("click", snapshot);
+    }
     await allDelivered();
     void send({ kind: "target-picked" });
   };
   const banner = createElement(
     "p",
     "card banner",
-    "Click the step’s control. The app will not notice. Esc cancels.",
+    "Click what the step is about. The app will not notice. Esc cancels.",
   );
   startPicker({ banner, intendedElement: controlAt, onPick }, controller);
 }

@@ -4,7 +4,7 @@
  * The page knows a request's trigger and its response's shape. The browser knows its redirects, and follows it
  * after the page has gone. Both report each request, and the two reports are merged.
  */
-import type { PageRequest } from "../../../shared/messages";
+import type { NetworkState, PageRequest } from "../../../shared/messages";
 import { isUnsafe, type ResponseSummary } from "../../../shared/page-world";
 import type { Effect, NativeDialog } from "../../../shared/protocol";
 import {
@@ -21,6 +21,8 @@ const MAX_CAUSES = 200;
 const MAX_REQUESTS = 1000;
 // The page and the browser report one request within this long of each other.
 const PAIRING_MS = 5000;
+// A request that has been open for longer is a stream, or waits for news.
+const LONG_POLL_MS = 15_000;
 const FILTER: chrome.webRequest.RequestFilter = {
   urls: ["http://*/*", "https://*/*"],
   types: ["main_frame", "sub_frame", "xmlhttprequest", "ping", "other"],
@@ -114,6 +116,23 @@ export const isPending = (request: Entry): boolean =>
 /** Whether the tab's page is waiting for a response, or has had one since this time. */
 export const isLoading = (tab: number, since: number): boolean =>
   entries.some((each) => each.tabs.includes(tab) && (each.endedAt ?? since) >= since);
+
+/** Say whether the tab's page still waits for data, and whether it was refused any since the last action. */
+export function networkStateOf(tab: number): NetworkState {
+  const own = requests().filter(
+    (each) => each.tabs.includes(tab) && !(each.isTelemetry || isIdle(each, idle)),
+  );
+  const page = own.findLast(({ effect }) => effect.kind === "page" && effect.content !== "file");
+  const since = Math.max(page?.at ?? 0, causes.findLast((each) => each.tab === tab)?.at ?? 0);
+  const data = own.filter((each) => each.at >= since && isSameSite(each.url, lastUrls.get(tab)));
+  const latest = new Map(data.map((each) => [each.effect.pattern, each]));
+  const isRefused = ({ effect: { status, kind }, endedAt, isHeld }: Entry) =>
+    status ? status >= 400 && (status !== 404 || kind === "page") : kind === "script" && endedAt && !isHeld;
+  return {
+    isLoading: own.some((each) => isPending(each) && Date.now() - each.at < LONG_POLL_MS),
+    hasFailed: [...latest.values(), ...(page ? [page] : [])].some(isRefused),
+  };
+}
 
 export function logRequest(tab: number, sent: PageRequest): LoggedRequest {
   const { id, url, page, trigger, digest, kind, method = "GET", only_asks, path, isOneWay, isLate } = sent;

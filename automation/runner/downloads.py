@@ -1,0 +1,66 @@
+"""Keeps the files that a headless run downloads."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from django.core.files import File
+
+from core import limits
+from guidance.runs.models import Execution
+from guidance.runs.services import files
+
+if TYPE_CHECKING:
+    from playwright.sync_api import BrowserContext, Download, Page
+
+# The browser may announce a download a moment after the step that began it was verified.
+LATE_SECONDS = 3
+
+
+@dataclass
+class Downloads:
+    folder: Path
+    is_expected: bool
+    saved: list[tuple[str, Path]] = field(default_factory=list)
+    problem: str = ""
+
+    @contextmanager
+    def caught_in(self, context: "BrowserContext") -> Iterator[None]:
+        begun: list[Download] = []
+
+        def watch(page: "Page") -> None:
+            page.on("download", lambda download: begun.append(download))
+
+        context.on("page", watch)
+        for page in context.pages:
+            watch(page)
+        yield
+        deadline = time.monotonic() + LATE_SECONDS
+        while self.is_expected and not begun and context.pages and time.monotonic() < deadline:
+            context.pages[0].wait_for_timeout(100)
+        for each in begun:
+            self._save(each)
+
+    def store(self, execution: Execution) -> None:
+        """Store the files with the run. Call it once the browser is closed."""
+        for name, path in self.saved:
+            with path.open("rb") as content:
+                files.store(execution, name, File(content))
+
+    def _save(self, download: "Download") -> None:
+        name, path = download.suggested_filename, self.folder / str(len(self.saved))
+        if failure := download.failure():
+            self.problem = f"The download of “{name}” failed ({failure})."
+        elif download.path().stat().st_size > limits.RUN_FILE_BYTES or len(self.saved) >= limits.RUN_FILES:
+            most = f"{limits.RUN_FILES:,} files of {limits.RUN_FILE_BYTES // limits.MB} MB"
+            self.problem = f"“{name}” was not kept. A run keeps at most {most}."
+        else:
+            download.save_as(path)
+            self.saved.append((name, path))
+
+
+def has_download_step(execution: Execution) -> bool:
+    return any(each.content == "file" for step in execution.steps for each in step.recorded.requests or ())

@@ -1,0 +1,1 @@
+"""The steps that Stepmark does itself: to decide, wait, repeat, read, send a webhook and end."""

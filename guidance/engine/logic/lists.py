@@ -1,0 +1,178 @@
+"""Finding a step's list on a screen, and its rows' records."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+from urllib.parse import urljoin
+
+from core.language.text import fold, stable_text
+from core.resolver import find_element
+from core.resolver.records import find_record_controls
+from core.resolver.sameness import is_same_label
+from core.screen.elements import Element, Screen
+from core.screen.lists import ListedRow, ListTarget, PageList
+from core.screen.targets import Target
+from core.screen.urls import is_id, query_of, segments
+from guidance.engine.autopilot.hazards import signature_of
+from guidance.engine.logic_state import ListView, Loop, SeenRow
+from guidance.engine.step_plans import StepPlan
+from recorder.mining.screen_index import digest
+
+SEVERAL = "The page has several lists like this one."
+UNKNOWN_LIST = "I don’t see the list, but the page has another that may have taken its place."
+
+
+class Found(NamedTuple):
+    listed: PageList | None = None
+    """None if the page has no such list, as an app may draw none for no rows."""
+    rows: Sequence[SeenRow] = ()
+    doubt: str | None = None
+
+
+def find_list(step: StepPlan, screen: Screen) -> Found:
+    lists, target = screen.reading.lists if screen.reading else [], step.target and step.target.in_list
+    pointed = _find_pointed(target, lists) if target else None
+    if step.rows_from:
+        return _find_records(step.rows_from, screen, lists, pointed)
+    if not (pointed and pointed.listed):
+        return pointed or Found(doubt="No list has been pointed at for this step.")
+    return pointed._replace(rows=[_seen(each, screen) for each in pointed.listed.rows])
+
+
+def view_of(found: Found, step: StepPlan, screen: Screen, loop: Loop | None) -> ListView:
+    listed = found.listed or PageList(selector="")
+    view = ListView(
+        digest=digest([(each.name, each.cells) for each in found.rows]),
+        xpath=listed.xpath,
+        is_scrolled=listed.is_scrolled,
+        can_scroll=listed.can_scroll,
+    )
+    if found.rows and not (step.logic and step.logic.is_one_page):
+        view = _with_next(view, listed, step.destination, screen)
+    if loop is None:
+        return view.replace(header=listed.header, rows=list(found.rows))
+    here, waiting = {(each.name, each.identity) for each in found.rows}, loop.waiting
+    known = {(each.name, each.identity) for each in loop.rows}
+    strangers = {name for name, _ in here - known}
+    return view.replace(
+        found=next((at for at in waiting if (loop.rows[at].name, loop.rows[at].identity) in here), None),
+        has_known_row=not here.isdisjoint(known),
+        namesake=next((at for at in waiting if loop.rows[at].name in strangers), None),
+    )
+
+
+def controls_of_row(loop: Loop, controls: Sequence[Element], screen: Screen) -> list[Element]:
+    """Leave out the controls of the open row's namesakes."""
+    if not (loop.row and screen.reading and screen.reading.step == loop.step + 1):
+        return list(controls)
+    refs = {each.ref for each in controls}
+    holders = [row for each in screen.reading.lists for row in each.rows if not refs.isdisjoint(row.refs)]
+    own = [row for row in holders if _identity(row, loop.row.name, screen) == loop.row.identity]
+    kept = {ref for row in own for ref in row.refs}
+    listed = {ref for row in holders for ref in row.refs}
+    return [each for each in controls if each.ref in kept or each.ref not in listed]
+
+
+def _find_pointed(target: ListTarget, lists: Sequence[PageList]) -> Found:
+    def likeness(listed: PageList) -> tuple[bool, bool, float, bool]:
+        ours, theirs = ({stable_text(name) for name in each.header} for each in (target, listed))
+        shared = len(ours & theirs) / max(len(ours | theirs), 1) if target.is_table else 0
+        is_under_it = stable_text(listed.heading) == stable_text(target.heading)
+        return (
+            listed.selector == target.selector or shared > 1 / 2,
+            is_under_it,
+            shared,
+            listed.selector == target.selector,
+        )
+
+    alike = sorted((each for each in lists if likeness(each)[0]), key=likeness, reverse=True)
+    if not alike:
+        is_replaced = any(each.rows and each.selector not in target.others for each in lists)
+        return Found(doubt=UNKNOWN_LIST if is_replaced else None)
+    _, is_under_it, shared, _ = likeness(alike[0])
+    # Its twin is all that is left of two, unless the heading or the columns say otherwise.
+    may_be_a_twin = alike[0].selector in target.others and not (
+        is_under_it and (shared > 1 / 2 or not target.is_table)
+    )
+    if may_be_a_twin or (alike[1:] and likeness(alike[1]) == likeness(alike[0])):
+        return Found(doubt=SEVERAL)
+    return Found(alike[0])
+
+
+def _find_records(step: StepPlan, screen: Screen, lists: Sequence[PageList], pointed: Found | None) -> Found:
+    """Return the list whose rows have the step's control, and those rows."""
+    record, target = step.binding.record, step.target
+    assert record
+    assert target
+    names = {
+        each.ref: record.of(each)
+        for each in find_record_controls(target, record, screen, careful=True).members
+    }
+
+    def records_in(listed: PageList) -> list[SeenRow]:
+        named = ((row, {names[ref] for ref in row.refs if ref in names}) for row in listed.rows)
+        return [_seen(row, screen, *own) for row, own in named if len(own) == 1]
+
+    if pointed:
+        holders = [pointed.listed] if pointed.listed else []
+    else:
+        holders = _outermost([each for each in lists if records_in(each)])
+        recorded = [each for each in holders if (target.control.xpath or "").startswith(f"{each.xpath}/")]
+        holders = recorded if len(holders) > 1 and recorded else holders
+    if len(holders) > 1:
+        return Found(doubt=SEVERAL)
+    if holders and (rows := records_in(holders[0])):
+        return Found(holders[0], rows)
+    if pointed and not any(each.rows for each in holders):
+        return pointed
+    if names or any(each.rows for each in lists):
+        return Found(doubt="The page has rows, but I don’t see the control that the next steps use in them.")
+    return Found()
+
+
+def _outermost(lists: Sequence[PageList]) -> list[PageList]:
+    """Drop each list that shares its controls with a longer one, as a row's own menu does."""
+    kept, taken = [], set[str]()
+    for each in sorted(lists, key=lambda each: (-len(each.rows), not each.is_table)):
+        if taken.isdisjoint(refs := {ref for row in each.rows for ref in row.refs}):
+            kept.append(each)
+            taken |= refs
+    return kept
+
+
+def _seen(row: ListedRow, screen: Screen, name: str = "") -> SeenRow:
+    return SeenRow(cells=row.cells, name=name, identity=_identity(row, name, screen), top=row.top)
+
+
+def _identity(row: ListedRow, name: str, screen: Screen) -> str:
+    """Digest the row's link, without what it carries of the list. A number may be only a row's position."""
+    if row.url:
+        url, own = urljoin(screen.url or "", row.url), query_of(screen.url)
+        ids = {key: value for key, value in query_of(url).items() if is_id(value) and key not in own}
+        return digest(segments(url), sorted(ids.items()))
+    others = [each for each in row.cells if each and each != name]
+    return digest(others[:1]) if re.fullmatch(r"\W*\d+\W*", name) else ""
+
+
+def _with_next(view: ListView, listed: PageList, pointed: Target | None, screen: Screen) -> ListView:
+    own = _find_next(pointed, screen) if pointed and not listed.is_last_page else None
+    if own and (own.now.disabled or "disabled" in fold(own.attr("class")).split()):
+        return view
+    if not (control := own or screen.element_with(listed.next)):
+        return view
+    if pointed and not (own or listed.is_next_certain) and not is_same_label(pointed, Target(dom=control)):
+        return view.replace(next=signature_of(control))
+    is_certain = listed.is_next_certain or pointed is not None
+    return view.replace(next=signature_of(control), is_next_certain=is_certain, is_next_pointed=bool(own))
+
+
+def _find_next(pointed: Target, screen: Screen) -> Element | None:
+    """Find the control by its very label, since “Previous” looks much like it. There may be two of it."""
+    found = find_element(pointed, screen, careful=True)
+    likely = [found.index] if found.index is not None else [each.index for each in found.candidates]
+    controls = (screen.elements[at] for at in likely)
+    icon = pointed.control.attr("icon")
+    same = (
+        each for each in controls if fold(each.label) == fold(pointed.label) and each.attr("icon") == icon
+    )
+    return next(same, None)

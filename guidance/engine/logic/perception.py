@@ -1,0 +1,181 @@
+"""Turning a screen into an observation, for a step that Stepmark does itself."""
+
+from collections.abc import Mapping, Sequence
+
+from core.conditions.evaluation import Verdict, validate_precondition
+from core.conditions.page_types import page_type
+from core.conditions.types import UrlMatches
+from core.language.text import fold, mentions, shorten
+from core.logic import LIST_TESTS, VALUE_TESTS, Logic
+from core.resolver import find_element, target_name
+from core.resolver.sameness import is_same_label
+from core.resolver.translation import is_like_recorded_page
+from core.screen.bindings import Slot
+from core.screen.elements import FIELD_ROLES, MASK, Screen
+from core.screen.targets import Target
+from core.screen.typed_values import NO, compare, is_same_text
+from core.screen.urls import origin_matches, origin_of
+from guidance.engine import values
+from guidance.engine.logic import lists
+from guidance.engine.logic_state import Finding, SeenRow
+from guidance.engine.screen_observation import ScreenObservation
+from guidance.engine.state import State
+from guidance.engine.step_plans import StepPlan
+
+
+def observe(state: State, steps: Sequence[StepPlan], screen: Screen) -> ScreenObservation:
+    step, reading = steps[state.index], screen.reading
+    observed = ScreenObservation(
+        step=state.index, preconditions=_page_verdicts(step.rows_from or step, screen)
+    )
+    is_answer = reading is not None and reading.step == state.index + 1
+    is_quiet = bool(is_answer and reading and reading.is_quiet and reading.turn == (state.turn or 0))
+    finding = Finding(url=screen.url or "", document=screen.document or "", is_quiet=is_quiet)
+    if not observed.is_on_page:
+        return observed.replace(finding=finding.replace(doubt="This is not the page for this step."))
+    read = list(values.read_variables(state, step.binding, screen))
+    # A value that the page no longer shows is not known.
+    stale = {each.slot.key for each in step.binding.reads}
+    known = {key: each for key, each in state.known_plain.items() if key not in stale}
+    found = _find(state, step, known | {each.key: each.value for each in read}, screen, is_answer=is_answer)
+    is_quiet = is_quiet or not state.spec.needs_page
+    finding = found.replace(url=finding.url, document=finding.document, is_quiet=is_quiet)
+    # A page that is still loading may lack what will come, and may still show what is about to go.
+    return observed.replace(values=read, finding=finding if is_quiet else finding.replace(holds=None))
+
+
+def _page_verdicts(step: StepPlan, screen: Screen) -> list[Verdict]:
+    verdicts = [
+        validate_precondition(each, screen) for each in step.preconditions if isinstance(each, UrlMatches)
+    ]
+    if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
+        verdicts.append(
+            Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site.")
+        )
+    return verdicts
+
+
+def _find(
+    state: State, step: StepPlan, known: Mapping[str, str], screen: Screen, *, is_answer: bool
+) -> Finding:
+    logic, operands = step.logic or Logic(), step.binding.operands or []
+    if logic.test == "given":
+        return _test_given(state, operands[0], known)
+    if lacking := next((each for each in operands if each.key not in known), None):
+        return Finding(doubt=f"I don’t know “{lacking.label}”.")
+    texts = [*(known[each.key] for each in operands), logic.text]
+    if logic.test in VALUE_TESTS:
+        return _compare_values(logic, operands[0], *texts[:2])
+    if state.spec.items or not (state.spec.needs_page and is_answer):
+        return Finding()
+    if logic.test == "control":
+        finding = _test_control(step.target or Target(), screen)
+    elif logic.test == "text":
+        finding = _test_text(step, texts[0], screen, is_a_value=bool(operands))
+    else:
+        finding = _read_list(state, step, texts[0], screen)
+    is_missing = finding.holds is (logic.test == "empty") or (finding.listed and finding.holds is None)
+    doubt = _page_doubt(step.rows_from or step, screen) if is_missing else None
+    return finding.replace(holds=None, doubt=doubt) if doubt else finding
+
+
+def _page_doubt(step: StepPlan, screen: Screen) -> str | None:
+    """Return why this page may lack something that the app has."""
+    if screen.reading and screen.reading.has_failed:
+        return "The app has not answered all of the page’s requests."
+    if screen.reading and screen.reading.is_private and not (step.logic and step.logic.test == "control"):
+        return "The site’s privacy rules keep me from reading the page."
+    if error := next((each.label for each in screen.messages if each.now.invalid), None):
+        return f"The page says: {shorten(error, 200)}"
+    if page_type(screen) == "login" and not (step.logic and step.logic.test in ("control", "text")):
+        return "The app asks for a sign-in."
+    if not screen.elements or (step.target and not is_like_recorded_page(step.target, screen)):
+        return "This does not look like the page that the step was made on."
+    return None
+
+
+def _test_given(state: State, slot: Slot, known: Mapping[str, str]) -> Finding:
+    value = known.get(slot.key)
+    if value is None and not (state.is_piloted or slot.key in (state.left_empty or ())):
+        return Finding(doubt=f"I don’t know “{slot.label}”.")
+    holds = value is not None and not (slot.type == "yes_no" and value == NO)
+    return Finding(
+        holds=holds, reason=f"“{slot.label}” is {f'“{shorten(value, 60)}”' if value else 'empty'}."
+    )
+
+
+def _compare_values(logic: Logic, slot: Slot, value: str, other: str) -> Finding:
+    reason, orders = f"“{slot.label}” is “{shorten(value, 60)}”.", compare(value, other)
+    if logic.test == "exceeds":
+        answers = {each > 0 for each in orders}
+    elif is_same_text(value, other):
+        answers = {True}
+    elif slot.type in ("number", "date") and orders:
+        answers = {each == 0 for each in orders}
+    else:
+        # 1.10 and 1.1 are one amount, and two versions.
+        answers = {False, 0 in orders or fold(value) == fold(other)}
+    if len(answers) != 1:
+        return Finding(doubt=f"{reason} I can’t tell how that compares with “{shorten(other, 60)}”.")
+    return Finding(holds=answers.pop(), reason=reason)
+
+
+def _test_control(target: Target, screen: Screen) -> Finding:
+    found = find_element(target, screen, careful=True)
+    if found.index is not None and is_same_label(target, Target(dom=screen.elements[found.index])):
+        return Finding(holds=True, reason=f"The page has {target_name(target)}.")
+    has_its_label = target.label and any(fold(each.label) == fold(target.label) for each in screen.elements)
+    is_likely = found.index is not None or any(each.confidence > 1 / 2 for each in found.candidates)
+    if not (is_likely or has_its_label) and (found.status == "missing" or target.label):
+        return Finding(holds=False, reason=f"The page lacks {target_name(target)}.")
+    return Finding(doubt=f"Something here is like {target_name(target)}, but I am not sure of it.")
+
+
+def _test_text(step: StepPlan, text: str, screen: Screen, *, is_a_value: bool) -> Finding:
+    """Look for a text. A run's own value has to stand alone, since “No results for …” has it too."""
+    shown = [
+        words
+        for each in screen.elements
+        if each.role not in FIELD_ROLES
+        for words in (each.text, each.name)
+        if words and fold(text) in fold(words)
+    ]
+    quoted = f"“{shorten(text, 60)}”"
+    if any(is_same_text(each, text) if is_a_value else mentions(each, text) for each in shown):
+        return Finding(holds=True, reason=f"The page says {quoted}.")
+    if near := next((each for each in shown if mentions(each, text)), None):
+        return Finding(doubt=f"The page has {quoted} only as a part of “{shorten(near, 80)}”.")
+    if step.is_translated(screen) and not is_a_value:
+        return Finding(doubt=f"The page is in another language, and may have other words for {quoted}.")
+    return Finding(holds=False, reason=f"The page does not say {quoted}.")
+
+
+def _read_list(state: State, step: StepPlan, text: str, screen: Screen) -> Finding:
+    found, test = lists.find_list(step, screen), step.logic.test if step.logic else None
+    view = lists.view_of(found, step, screen, state.loop if step.kind == "repeat" else None)
+    if found.doubt or test not in LIST_TESTS:
+        is_masked = any(MASK in each.name for each in found.rows)
+        return Finding(
+            listed=view, doubt=found.doubt or ("The rows’ names are masked." if is_masked else None)
+        )
+    view = view.replace(rows=[], header=[])
+    if test == "empty":
+        reason = "The list has rows." if found.rows else "The list is empty."
+        return Finding(holds=not found.rows, reason=reason, listed=view)
+    finding = _test_row(found.rows, text)
+    # A waiting step keeps to its page.
+    is_all = step.kind == "wait" and not finding.doubt and finding.holds is None
+    return finding.replace(listed=view, holds=False if is_all else finding.holds)
+
+
+def _test_row(rows: Sequence[SeenRow], text: str) -> Finding:
+    cells, quoted = [cell for row in rows for cell in row.cells], f"“{shorten(text, 60)}”"
+    if any(is_same_text(each, text) for each in cells):
+        return Finding(holds=True, reason=f"The list has {quoted}.")
+    for cell in cells:
+        start, is_cut = cell.removesuffix("...").rstrip("… "), cell.endswith(("…", "..."))
+        if fold(cell) == fold(text) or (is_cut and start and fold(text).startswith(fold(start))):
+            return Finding(doubt=f"The list has “{shorten(cell, 60)}”, which may be {quoted}.")
+        if MASK in cell and MASK in "".join(rows[0].cells[:1]):
+            return Finding(doubt="The rows’ names are masked.")
+    return Finding(reason=f"The list does not have {quoted}.")

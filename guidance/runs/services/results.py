@@ -1,0 +1,139 @@
+"""What has come of a run: its outcome, the rows of its loops, the rows that it read, and its files."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Literal
+
+from django.conf import settings
+from django.urls import reverse
+
+from core.documents import Document
+from guidance.engine.logic import loops
+from guidance.engine.state import State
+from guidance.runs.models import Execution
+
+RunOutcome = Literal["running", "needs_approval", "verified", "failed", "refused", "unknown"]
+"""
+failed   It did not reach its end, or reached one that states a failure. Each change that it made is verified.
+refused  The app refused a change.
+unknown  It may have changed data, and nothing shows whether that worked.
+"""
+ROW_WORDS = {
+    "done": "done",
+    "gone": "gone from the list",
+    "skipped": "skipped",
+    "refused": "refused by the app",
+    "unknown": "to check in the app",
+    "waiting": "not begun",
+    "open": "under way",
+}
+
+
+class RowResult(Document):
+    step: int
+    """The number of the loop's step."""
+    name: str
+    summary: str
+    outcome: Literal["waiting", "open", "done", "gone", "skipped", "refused", "unknown"]
+    reason: str = ""
+
+    @property
+    def words(self) -> str:
+        return ROW_WORDS[self.outcome].capitalize()
+
+
+class TableResult(Document):
+    key: str
+    label: str
+    header: list[str]
+    rows: list[list[str]]
+
+
+class FileResult(Document):
+    id: str
+    name: str
+    size: int
+    url: str
+    """Fetching it needs the token."""
+
+
+class Results(Document):
+    result: str | None
+    """The words of the step at which the run ended early."""
+    rows: list[RowResult]
+    tables: list[TableResult]
+    files: list[FileResult]
+
+
+def outcome_of(execution: Execution) -> RunOutcome:
+    state = execution.state
+    if state.status == "running" or state.is_verified:
+        return "running" if state.status == "running" else "verified"
+    outcomes = {each.outcome for each in rows_of(state)} | {
+        each.outcome for each in state.all_writes.values()
+    }
+    if "unknown" in outcomes or (state.status == "completed" and state.unverified):
+        return "unknown"
+    return "refused" if "refused" in outcomes else "failed"
+
+
+def rows_of(state: State) -> list[RowResult]:
+    return [row for _, row in sorted(_rows(state), key=lambda each: each[0])]
+
+
+def _rows(state: State) -> Iterator[tuple[int, RowResult]]:
+    for loop in (state.loops or {}).values():
+        for at, row in enumerate(loop.rows):
+            result = RowResult(step=loop.step + 1, **row.model_dump(exclude={"identity"}))
+            if at == loop.current and state.status == "running":
+                result = result.replace(outcome="open")
+            elif at == loop.current and (judged := loops.judge_row(state))[0] != "skipped":
+                result = result.replace(outcome=judged[0], reason=judged[1])
+            yield loop.step, result.replace(summary=result.summary or result.name)
+
+
+def tables_of(execution: Execution) -> list[TableResult]:
+    return [
+        TableResult.model_construct(key=slot.key, label=slot.label, header=table.header, rows=table.rows)
+        for at, table in sorted((execution.state.tables or {}).items())
+        if (slot := execution.steps[at].bound.sets)
+    ]
+
+
+def files_of(execution: Execution) -> list[FileResult]:
+    def url(pk: object) -> str:
+        return settings.OWN_URL + reverse("api:execution-file", args=[execution.pk, pk])
+
+    downloads = (each for each in execution.files.all() if not each.input)
+    return [
+        FileResult(id=str(each.pk), name=each.name, size=each.size, url=url(each.pk)) for each in downloads
+    ]
+
+
+def stated_result(execution: Execution) -> str | None:
+    """Return the words of the step at which the run ended early."""
+    if (at := execution.state.ended_at) is None:
+        return None
+    step = execution.steps[at]
+    return step.bound.filled(step.instruction, execution.state.known_plain)
+
+
+def summary_of(execution: Execution) -> str | None:
+    """Say what came of a run that has ended early, looped or read rows."""
+    state = execution.state
+    counts = Counter[str](each.outcome for each in rows_of(state))
+    parts = [stated_result(execution)]
+    if state.loops:
+        said = ", ".join(f"{counts[each]:,} {words}" for each, words in ROW_WORDS.items() if each in counts)
+        parts.append(f"Rows: {said}." if said else "The list had no rows.")
+    parts += [
+        f"“{each.label}” has {len(each.rows):,} row{'s' * (len(each.rows) != 1)}."
+        for each in tables_of(execution)
+    ]
+    return " ".join(filter(None, parts)) or None
+
+
+def as_json(execution: Execution) -> dict[str, object]:
+    """Return the results as commands, webhooks and tools give them."""
+    rows, tables, files = rows_of(execution.state), tables_of(execution), files_of(execution)
+    return Results(result=stated_result(execution), rows=rows, tables=tables, files=files).model_dump()

@@ -1,0 +1,130 @@
+"""The form in which an editor puts a step's logic together from plain sentences."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
+
+from django import forms
+
+from core import limits
+from core.language.text import shorten
+from core.logic import DECISION, Logic
+from procedures.logic_wording import TESTS
+from procedures.models import Step
+from procedures.services.logic_steps import values_for
+
+NEW_INPUT = "+"
+TITLES = {
+    "decide": "A decision",
+    "wait": "A wait",
+    "repeat": "A loop",
+    "read": "Read a list",
+    "webhook": "Send a webhook",
+    "end": "End the run",
+}
+# The fields of each kind. Those after the bar are asked only of a new step.
+FIELDS = {
+    "decide": "test value name other text is_one_page | until answer",
+    "wait": "is_negated test value other text seconds reloads |",
+    "repeat": "| source until | bound is_one_page",
+    "read": "name is_one_page |",
+    "webhook": "text |",
+    "end": "| instruction | is_failure",
+}
+
+
+class LogicForm(forms.Form):
+    is_negated = forms.TypedChoiceField(
+        label="Wait", choices=[(False, "Until"), (True, "For as long as")], coerce=lambda each: each == "True"
+    )
+    test = forms.ChoiceField(label="What to look at", choices=list(TESTS.items()))
+    value = forms.ChoiceField(label="Which value", required=False)
+    name = forms.CharField(label="Call it", max_length=100, required=False)
+    other = forms.ChoiceField(label="Compared with", required=False)
+    text = forms.CharField(max_length=limits.TEXT_CHARS, required=False)
+    source = forms.ChoiceField(label="For each")
+    until = forms.ChoiceField(label="Up to and including", required=False)
+    answer = forms.ChoiceField(
+        label="Do those steps if the answer is", choices=[(each, each) for each in DECISION]
+    )
+    seconds = forms.IntegerField(
+        label="Give up after this many seconds", min_value=1, max_value=limits.WAIT_SECONDS
+    )
+    reloads = forms.BooleanField(label="Load the page again every few seconds", required=False)
+    bound = forms.IntegerField(
+        label="At most this many",
+        min_value=1,
+        max_value=limits.LOOP_ROWS,
+        help_text="With more, a run does none.",
+    )
+    is_one_page = forms.BooleanField(label="Keep to the list’s first page", required=False)
+    instruction = forms.CharField(label="The result to state", max_length=limits.INSTRUCTION_CHARS)
+    is_failure = forms.BooleanField(label="This result is a failure", required=False)
+
+    def __init__(
+        self, data: Any, kind: str, steps: Sequence[Step], at: int, step: Step | None = None
+    ) -> None:
+        """`at` is the index of the step, or the one at which a new step is to be added."""
+        operands = [*(each.key for each in (step and step.bound.operands) or ()), "", ""]
+        given = {
+            "value": operands[0],
+            "other": operands[1],
+            "name": step and step.bound.sets and step.bound.sets.label,
+        }
+        super().__init__(data, initial=((step and step.parsed_logic) or Logic()).model_dump() | given)
+        first, new, last = [*FIELDS[kind].split("|"), ""][:3]
+        self.fields = {name: self.fields[name] for name in f"{first} {'' if step else new} {last}".split()}
+        later = steps[at:]
+        values = [(key, each.label) for key, each in values_for(steps, at).items()]
+        numbered = [(str(each.key), f"Step {each.position + 1}: {shorten(each.words, 70)}") for each in later]
+        choices = {
+            "test": [each for each in TESTS.items() if kind == "decide" or each[0] != "given"],
+            "value": [("", "The text below"), *values, *[(NEW_INPUT, "A new input…")] * (kind == "decide")],
+            "other": [("", "The text below"), *values],
+            "source": list(_sources(later)),
+            "until": [("", "The last step" if kind == "repeat" else "No steps yet"), *numbered],
+        }
+        for name in choices.keys() & self.fields.keys():
+            cast(forms.ChoiceField, self.fields[name]).choices = choices[name]
+        if "until" in self.fields:
+            self.fields["until"].label = "The steps after it, up to and including"
+        if kind == "webhook":
+            self.fields["text"].label = "A name for the receiver to know it by"
+
+    def settings(self) -> dict[str, Any]:
+        """Return the keyword arguments for `logic_steps`."""
+        given = dict(self.cleaned_data)
+        if given.get("value") == NEW_INPUT:
+            given["value"] = ""
+        elif "value" in given:
+            given.pop("name", None)
+        if "until" in given:
+            given["until"] = forms.UUIDField().to_python(given["until"])
+        kind, _, key = given.pop("source", "").partition(" ")
+        return given | (
+            {"rows_of": forms.UUIDField().to_python(key)}
+            if kind == "rows"
+            else {"items_of": key}
+            if key
+            else {}
+        )
+
+
+def _sources(steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
+    seen = set[str]()
+    for step in steps:
+        record = step.bound.record
+        if (step.possible_record and not step.bound.uses) or (record and record.slot.key not in seen):
+            yield (
+                f"rows {step.key}",
+                f"Row of the list in step {step.position + 1}: {shorten(step.words, 60)}",
+            )
+        seen |= {each.key for each in step.bound.uses}
+    slots = {
+        each.key: each
+        for step in steps
+        for each in step.bound.uses
+        if each.kind == "text" and not each.is_composed
+    }
+    yield from (
+        (f"items {key}", f"Item of a list that is given for “{each.label}”") for key, each in slots.items()
+    )
