@@ -115,5 +115,7 @@ _FACTS: tuple[Fact, ...] = (
     lambda each: _exact(each.element.attr("title")),
     lambda each: each.address and each.element.attr("href"),
     lambda each: each.element.attr("form-action"),
+    # A link that only opens a menu is no twin of one that leads somewhere.
+    lambda each: (each.element.is_link,),
     lambda each: tuple(each.element.frame_path or ("",)),
 )

@@ -29,14 +29,17 @@ class ListView(Document):
 
     digest: str = ""
     xpath: str = ""
+    selector: str = ""
     header: list[str] = []
     rows: list[SeenRow] = []
     """Empty once a loop has its rows, so that the log does not repeat them."""
+    has_rows: bool = False
+    """Whether it has any, be they only such as lack the control that a loop uses."""
     found: int | None = None
     """The index of the first of the loop's waiting rows that is on this page."""
     has_known_row: bool = False
     namesake: int | None = None
-    """The index of a waiting row whose name is on this page, on what seems to be another record."""
+    """The index of a waiting row whose name or link is on this page, though the row itself is not."""
     next: Element | None = None
     is_next_certain: bool = False
     is_next_pointed: bool = False
@@ -79,6 +82,8 @@ class Walk(Document):
     document: str = ""
     header: list[str] = []
     rows: list[SeenRow] = []
+    has_rows: bool = False
+    selector: str = ""
     page_start: int = 0
     """The index of the first row from the present page."""
     pages: int = 1
@@ -107,6 +112,8 @@ class Loop(Document):
     """The address at which it began."""
     last_url: str = ""
     """The address at which the last row was found."""
+    selector: str = ""
+    """A selector for the list's rows, by which a client knows the last one that is left."""
     pages: int = 1
     current: int | None = None
     has_returned: bool = False

@@ -30,7 +30,7 @@ from guidance.engine.autopilot.dragging import find_destination
 from guidance.engine.autopilot.planner import plan_action
 from guidance.engine.blockers import find_blocker
 from guidance.engine.logic import perception as logic
-from guidance.engine.logic.lists import controls_of_row
+from guidance.engine.open_row import controls_of_row
 from guidance.engine.optional_steps import states_ahead
 from guidance.engine.picks import find_picked
 from guidance.engine.screen_observation import Choice, Drop, Evidence, ScreenObservation
@@ -260,12 +260,7 @@ def _with_record(
     if wanted and not (members or record.is_open_to_any_command):
         return _with_target(observed, *adapt_to_record(step.target, record, wanted, screen), find)
     meant = [each for each in (search_records(wanted, record, members) if wanted else members) if each.ref]
-    if (
-        (loop := state.loop)
-        and state.specs[loop.step].item == record.slot.key
-        and not state.specs[loop.step].items
-    ):
-        meant = controls_of_row(loop, meant, screen)
+    meant = controls_of_row(state, record, meant, screen)
     if meant and record.command and (command := known.get(record.command.key)):
         meant, wanted = find_commands_named(command, meant, wanted or ""), command
     if not meant:

@@ -9,6 +9,7 @@ from core.resolver.records import controls_of_records, filter_by_record
 from core.screen.bindings import Record, Slot
 from core.screen.elements import Element, Screen
 from core.screen.targets import Target
+from guidance.engine.open_row import controls_of_row
 from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
 
@@ -23,7 +24,8 @@ def find_problems(state: State, steps: Sequence[StepPlan], after: Screen) -> Ite
         return
     record, listed = _record_of(opener), _listed(opener, after)
     name = state.known.get(record.slot.key) if opener.binding.record else record.of(_control_of(opener))
-    if name and filter_by_record(name, record, listed):
+    own = controls_of_row(state, record, listed, after)
+    if name and filter_by_record(name, record, own):
         yield f"“{shorten(name, 60)}” is still in the list."
     # A list that is still loading lacks the record too.
     elif not listed and state.listed > sum(bool(_control_of(each).row) for each in steps):

@@ -108,9 +108,12 @@ def _by_its_label(element: Element, screen: Screen, typed: Sequence[str]) -> Rec
     is_a_result = element.is_link and mentions(element.label, sought)
     if sought and (is_a_result or element.role == "option" or leads_to_a_record(element, screen)):
         return _BY_LABEL
-    siblings = set(map(_BY_LABEL.of, find_counterparts(element, _BY_LABEL, screen)))
+    siblings = find_counterparts(element, _BY_LABEL, screen)
+    written_to = {tuple(segments(each.attr("href"))) for each in siblings if each.attr("form-method")}
+    if element.attr("form-method") and len(written_to) == 1:
+        return None  # These are commands on one record, such as the entries of its menu.
     if leads_to_a_record(element, screen):
-        return _BY_LABEL if len(siblings) > 1 else None
+        return _BY_LABEL if len(set(map(_BY_LABEL.of, siblings))) > 1 else None
     return _as_recorded(_BY_LABEL, element) if _lists_named_records(element, screen) else None
 
 

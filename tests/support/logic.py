@@ -32,10 +32,9 @@ class Editor:
         portal.goto(
             f"{self.desk.server.url}/{self.path}steps/{step['id']}/point/{'next/' * (what == 'next')}"
         )
-        with person.context.expect_page() as opened:
-            portal.get_by_role("button", name="Go to the app").click()
-        person.page = app = opened.value
-        app.wait_for_load_state()
+        portal.get_by_role("button", name="Go to the app").click()
+        person.panel.get_by_role("button", name="Point at the control").wait_for()
+        person.page = app = person.context.new_page()
         app.goto(url)
         app.locator(selector).first.wait_for()
         person.press_in_panel("Point at the control")
@@ -52,7 +51,7 @@ class Editor:
         return self.api.post(f"{self.path}publish/", {})
 
 
-def ended(api, run, seconds=120, outcomes=("running",)):
+def ended(api, run, seconds=90, outcomes=("running",)):
     """The run once its outcome is none of `outcomes`."""
     wait_for(lambda: api.get(f"executions/{run['id']}/")["outcome"] not in outcomes, seconds=seconds)
     return api.get(f"executions/{run['id']}/")

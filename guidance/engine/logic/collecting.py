@@ -70,7 +70,8 @@ def _with_rows(walk: Walk, listed: ListView) -> Walk:
         for each in rows[len(earlier) if is_extended else 0 :]
         if (each.top, *_content(each)) not in in_place and _content(each) not in records
     ]
-    return walk.replace(header=header, rows=[*walk.rows, *new])
+    walk = walk.replace(selector=walk.selector or listed.selector)
+    return walk.replace(header=header, rows=[*walk.rows, *new], has_rows=walk.has_rows or listed.has_rows)
 
 
 def _content(row: SeenRow) -> tuple[str, ...]:

@@ -1,9 +1,7 @@
 """Finding a step's list on a screen, and its rows' records."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
-from urllib.parse import urljoin
 
 from core.language.text import fold, stable_text
 from core.resolver import find_element
@@ -12,9 +10,9 @@ from core.resolver.sameness import is_same_label
 from core.screen.elements import Element, Screen
 from core.screen.lists import ListedRow, ListTarget, PageList
 from core.screen.targets import Target
-from core.screen.urls import is_id, query_of, segments
 from guidance.engine.autopilot.hazards import signature_of
 from guidance.engine.logic_state import ListView, Loop, SeenRow
+from guidance.engine.open_row import identity_of
 from guidance.engine.step_plans import StepPlan
 from recorder.mining.screen_index import digest
 
@@ -42,35 +40,30 @@ def find_list(step: StepPlan, screen: Screen) -> Found:
 def view_of(found: Found, step: StepPlan, screen: Screen, loop: Loop | None) -> ListView:
     listed = found.listed or PageList(selector="")
     view = ListView(
-        digest=digest([(each.name, each.cells) for each in found.rows]),
+        digest=digest([(each.url, each.cells) for each in listed.rows]),
         xpath=listed.xpath,
+        selector=listed.selector,
+        has_rows=bool(listed.rows),
         is_scrolled=listed.is_scrolled,
         can_scroll=listed.can_scroll,
     )
-    if found.rows and not (step.logic and step.logic.is_one_page):
+    if listed.rows and not (step.logic and step.logic.is_one_page):
         view = _with_next(view, listed, step.destination, screen)
     if loop is None:
         return view.replace(header=listed.header, rows=list(found.rows))
     here, waiting = {(each.name, each.identity) for each in found.rows}, loop.waiting
     known = {(each.name, each.identity) for each in loop.rows}
-    strangers = {name for name, _ in here - known}
+    # A row may have lost its control or changed its name, and a namesake may have come.
+    matched = [each.cells for each in found.rows if (each.name, each.identity) in known]
+    rest = [row for row in listed.rows if row.cells not in matched]
+    marks = {mark for row in rest for mark in (*row.cells, identity_of(row, "", screen)) if mark}
     return view.replace(
         found=next((at for at in waiting if (loop.rows[at].name, loop.rows[at].identity) in here), None),
         has_known_row=not here.isdisjoint(known),
-        namesake=next((at for at in waiting if loop.rows[at].name in strangers), None),
+        namesake=next(
+            (at for at in waiting if not marks.isdisjoint((loop.rows[at].name, loop.rows[at].identity))), None
+        ),
     )
-
-
-def controls_of_row(loop: Loop, controls: Sequence[Element], screen: Screen) -> list[Element]:
-    """Leave out the controls of the open row's namesakes."""
-    if not (loop.row and screen.reading and screen.reading.step == loop.step + 1):
-        return list(controls)
-    refs = {each.ref for each in controls}
-    holders = [row for each in screen.reading.lists for row in each.rows if not refs.isdisjoint(row.refs)]
-    own = [row for row in holders if _identity(row, loop.row.name, screen) == loop.row.identity]
-    kept = {ref for row in own for ref in row.refs}
-    listed = {ref for row in holders for ref in row.refs}
-    return [each for each in controls if each.ref in kept or each.ref not in listed]
 
 
 def _find_pointed(target: ListTarget, lists: Sequence[PageList]) -> Found:
@@ -105,7 +98,7 @@ def _find_records(step: StepPlan, screen: Screen, lists: Sequence[PageList], poi
     assert record
     assert target
     names = {
-        each.ref: record.of(each)
+        each.ref: record.name_of(each)
         for each in find_record_controls(target, record, screen, careful=True).members
     }
 
@@ -116,18 +109,16 @@ def _find_records(step: StepPlan, screen: Screen, lists: Sequence[PageList], poi
     if pointed:
         holders = [pointed.listed] if pointed.listed else []
     else:
+        recorded = [each for each in lists if (target.control.xpath or "").startswith(f"{each.xpath}/")]
         holders = _outermost([each for each in lists if records_in(each)])
-        recorded = [each for each in holders if (target.control.xpath or "").startswith(f"{each.xpath}/")]
-        holders = recorded if len(holders) > 1 and recorded else holders
+        if len(holders) != 1:
+            # No row on this page may have the control, as when all of them have been done.
+            holders = [each for each in holders if each in recorded] or holders or _outermost(recorded)
     if len(holders) > 1:
         return Found(doubt=SEVERAL)
-    if holders and (rows := records_in(holders[0])):
-        return Found(holders[0], rows)
-    if pointed and not any(each.rows for each in holders):
-        return pointed
-    if names or any(each.rows for each in lists):
-        return Found(doubt="The page has rows, but I don’t see the control that the next steps use in them.")
-    return Found()
+    if holders:
+        return Found(holders[0], records_in(holders[0]))
+    return pointed or Found(doubt=UNKNOWN_LIST if names or any(each.rows for each in lists) else None)
 
 
 def _outermost(lists: Sequence[PageList]) -> list[PageList]:
@@ -141,17 +132,7 @@ def _outermost(lists: Sequence[PageList]) -> list[PageList]:
 
 
 def _seen(row: ListedRow, screen: Screen, name: str = "") -> SeenRow:
-    return SeenRow(cells=row.cells, name=name, identity=_identity(row, name, screen), top=row.top)
-
-
-def _identity(row: ListedRow, name: str, screen: Screen) -> str:
-    """Digest the row's link, without what it carries of the list. A number may be only a row's position."""
-    if row.url:
-        url, own = urljoin(screen.url or "", row.url), query_of(screen.url)
-        ids = {key: value for key, value in query_of(url).items() if is_id(value) and key not in own}
-        return digest(segments(url), sorted(ids.items()))
-    others = [each for each in row.cells if each and each != name]
-    return digest(others[:1]) if re.fullmatch(r"\W*\d+\W*", name) else ""
+    return SeenRow(cells=row.cells, name=name, identity=identity_of(row, name, screen), top=row.top)
 
 
 def _with_next(view: ListView, listed: PageList, pointed: Target | None, screen: Screen) -> ListView:

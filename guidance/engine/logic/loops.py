@@ -15,6 +15,7 @@ _Item = TypeVar("_Item")
 
 BEST_FIRST: list[Outcome] = ["omitted", "assumed", "verified", "unchecked", "skipped"]
 GO_ON = "Go on from this page"
+NO_CONTROL = "The list has rows, but none has the control that the next steps use."
 SUMMARY_CHARS = 100
 
 
@@ -32,9 +33,11 @@ def begin(state: State, walk: Walk, finding: Finding) -> State:
         Row(name=each.name, identity=each.identity, summary=_summary(each.name, each.cells))
         for each in walk.rows
     ]
-    if problem := _problem_with(state, rows):
+    if problem := NO_CONTROL if walk.has_rows and not rows else _problem_with(state, rows):
         return moves.give_up(state, walk.replace(rows=[]), problem)
-    state = state.with_loop(loop := Loop(step=state.index, rows=rows, url=walk.url, pages=walk.pages))
+    state = state.with_loop(
+        loop := Loop(step=state.index, rows=rows, url=walk.url, selector=walk.selector, pages=walk.pages)
+    )
     if not rows:
         return state.end_step("verified")
     listed = finding.listed or ListView()
@@ -196,7 +199,9 @@ def lose_rows(state: State, loop: Loop, walk: Walk) -> State:
     """End the loop, since the whole list shows none of its waiting rows."""
     if walk.namesake is not None:
         name = shorten(loop.rows[walk.namesake].name, 60)
-        return moves.give_up(state, walk, f"The row “{name}” no longer looks like the same record.")
+        return moves.give_up(
+            state, walk, f"The row “{name}” has changed, or another has its name. Look at it in the app."
+        )
     if not (loop.has_returned or walk.has_known_row):
         return moves.give_up(state, walk, "None of the rows is here any more. This may be another list.")
     rows = [each.replace(outcome="gone") if each.outcome == "waiting" else each for each in loop.rows]

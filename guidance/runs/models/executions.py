@@ -208,7 +208,7 @@ class Execution(TeamOwned):
             self.__dict__.pop("from_steps", None)
             return
         for name, row in cached.items():
-            if row and row.pk == getattr(self, f"{name}_id"):
+            if row and row.pk == getattr(self, f"{name}_id", None):
                 setattr(self, name, row)
 
     def begin_change(self) -> None:

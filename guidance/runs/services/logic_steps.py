@@ -59,6 +59,8 @@ def page_query(execution: Execution) -> PageQuery | None:
     query = PageQuery(step=at + 1, turn=state.turn or 0, wants_quiet=is_own, wants_lists=step.is_about_a_list)
     if plan.target and plan.target.in_list:
         query = query.replace(rows=plan.target.in_list.selector)
+    elif seen := state.loop or state.walk:
+        query = query.replace(rows=seen.selector or None)
     if plan.rows_from and plan.rows_from.target:
         control = plan.rows_from.target.control
         query = query.replace(control=Element(role=control.role, name=control.name, xpath=control.xpath))

@@ -329,7 +329,15 @@ def _elements_to_seek(execution: Execution) -> list[Element]:
     """Return what a client has to look for besides the controls that have a role."""
     pick = execution.state.attempt.pick
     picked = _plain_elements([pick.target] if pick else [])
-    return [*_sought_by_steps(execution), *picked, *_tested_text(execution)]
+    return [*_sought_by_steps(execution), *picked, *_tested_text(execution), *_last_card(execution)]
+
+
+def _last_card(execution: Execution) -> list[Element]:
+    """Describe a loop's rows. A client knows a card's control by its twins, and the last has none."""
+    query = logic_steps.page_query(execution) if execution.status == "running" else None
+    if not (query and query.rows and query.control):
+        return []
+    return [Element(tag="#item", name=query.control.name, selector=query.rows)]
 
 
 def _tested_text(execution: Execution) -> list[Element]:

@@ -174,8 +174,8 @@ def test_a_list_is_read_whole(desk, runner, backend, reading, recorded, mode, co
     procedure, app = reading(recorded), serve(backend, mode, Tickets(count))
     run = runner.run(procedure)
     (table,) = results(desk, run)["tables"] or [run.ending.reason]
-    assert table["header"][:2] == ["Subject", "Owner"]
-    assert [row[:2] for row in table["rows"]] == [[each["subject"], each["owner"]] for each in app.rows]
+    assert table["header"] == ["Subject", "Owner"]
+    assert table["rows"] == [[each["subject"], each["owner"]] for each in app.rows]
 
 
 def test_a_list_that_may_go_on_is_not_given_as_whole(desk, runner, backend, reading):

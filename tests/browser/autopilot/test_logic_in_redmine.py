@@ -1,10 +1,11 @@
 """Decisions, loops, reading and batches in a real Redmine, guided and on the server. Its database judges."""
 
 import asyncio
+import base64
 import io
 import json
-import signal
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from openpyxl import load_workbook
@@ -181,12 +182,13 @@ def test_sixty_issues_on_three_pages_are_closed_once_each_though_the_server_is_k
 ):
     reopen(site, 60)
     run = call(desk, closing, approve=True)
-    for done in (10, 35):
-        wait_for(
-            lambda: len(changes(site)) >= done or desk.api.get(f"executions/{run['id']}/")["reason"],
-            seconds=300,
-        )  # noqa: B023
-        desk.server.process.kill_alone(signal.SIGKILL)
+
+    def has_reached(count):
+        return len(changes(site)) >= count or desk.api.get(f"executions/{run['id']}/")["reason"]
+
+    for count in (10, 35):
+        wait_for(partial(has_reached, count), seconds=300)
+        desk.server.process.kill()
         desk.server.start()
     run = ended(desk.api, run, seconds=400)
     assert changes(site) == dict.fromkeys(range(1, 61), 1), run["reason"]
@@ -208,8 +210,8 @@ def test_a_scheduled_batch_leaves_out_the_fields_that_each_row_leaves_empty(desk
     editor.set_input(4, is_optional=True, kind="number", name="Hours")
     procedure = editor.publish()
     content = "Subject,Description,Hours\nPaint,,2\nSweep,The yard,\nDust,,\nMop,,many\n"
-    files, data = {"file": ("rows.csv", content)}, {"procedure": procedure["id"]}
-    batch = desk.api.request("POST", "batches/", files=files, data=data).json()
+    sheet = {"name": "rows.csv", "content": base64.b64encode(content.encode()).decode()}
+    batch = desk.api.post("batches/", {"procedure": procedure["id"], **sheet})
     schedule = desk.api.post("run-schedules/", {"batch": batch["id"], "every": "never", "approves": True})
     desk.api.post(f"run-schedules/{schedule['id']}/run/", {})
     wait_for(lambda: desk.api.get(f"batches/{batch['id']}/")["status"] != "running", seconds=200)

@@ -27,11 +27,14 @@ export const cellsOf = (row: Element): Element[] =>
 export function readTable(headings: Element[], rows: Element[]): Grid {
   const names = spread(headings, (cell, isFirst) => (isFirst || headings.length > 1 ? headingOf(cell) : ""));
   const cells = spread(rows, (cell, isFirst) => (isFirst ? cellText(cell) : ""));
+  const data = spread(rows, (cell) => (holdsOnlyCommands(cell) ? "" : "data"));
   const width = Math.min(Math.max(0, ...[...names, ...cells].map((each) => each.length)), MAX_COLUMNS);
   const header = Array.from({ length: width }, (_, at) =>
     [...new Set(names.map((each) => each[at]).filter(Boolean))].join(" "),
   );
-  const kept = [...header.keys()].filter((at) => header[at] || cells.some((row) => row[at]));
+  const kept = [...header.keys()].filter(
+    (at) => header[at] || cells.some((row, y) => row[at] && data[y]?.[at]),
+  );
   return {
     header: uniqueNames(kept.map((at) => header[at] || `Column ${at + 1}`)),
     cells: cells.map((row) => kept.map((at) => row[at] ?? "")),
@@ -82,6 +85,14 @@ export function cellText(cell: Element): string {
 
 const isOnlySpoken = (element: Element): boolean =>
   element.childElementCount === 0 && !element.matches("br") && isHiddenAway(element);
+
+function holdsOnlyCommands(cell: Element): boolean {
+  const commands = [...cell.querySelectorAll("button, [role=button], a[href='#']")];
+  const bare = (text: string) => text.replace(/\s/g, "");
+  return (
+    commands.length > 0 && bare(cell.textContent) === bare(commands.map((each) => each.textContent).join(""))
+  );
+}
 
 const headingOf = (cell: Element): string => cellText(cell).slice(0, 200);
 

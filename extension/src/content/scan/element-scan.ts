@@ -43,7 +43,7 @@ export class ElementScan {
     this.soughtTags = new Set(sought.map(({ tag }) => tag));
     this.visitChildren(document, "", {}, undefined);
     for (const each of sought) if (!each.tag) this.addUnmarked(each);
-    addListItemText(this.elements);
+    addListItemText(this.elements, sought);
     addDialogQuestions(this.elements);
   }
 

@@ -1,4 +1,5 @@
 /** Tells repeated controls in a list apart, by adding the text of each one's item. */
+import type { Element as Facts } from "../../shared/protocol";
 import { NEARBY_CHARS, type ScannedElement } from "./facts";
 import { countOtherFrames } from "./frames";
 import { labelsOf } from "./labels";
@@ -23,7 +24,7 @@ const selectsItsItem = ({ element, facts }: ScannedElement) =>
   element.hasAttribute("aria-label") &&
   labelsOf(element).length === 0;
 
-export function addListItemText(elements: Map<Element, ScannedElement>): void {
+export function addListItemText(elements: Map<Element, ScannedElement>, sought: Facts[]): void {
   addLookalikeHints(elements);
   const byAppearance = new Map<string, ScannedElement[]>();
   for (const found of elements.values()) {
@@ -39,6 +40,14 @@ export function addListItemText(elements: Map<Element, ScannedElement>): void {
       const text = texts.get(item);
       found.facts.nearby = text || found.facts.nearby;
       if (text && selectsItsItem(found)) found.facts.attrs = { ...found.facts.attrs, item: text };
+    }
+  }
+  // A loop knows its list's items, so the control in the last one that is left needs no lookalike.
+  for (const { tag, name, selector } of sought) {
+    if (!(tag === "#item" && selector && CSS.supports(`selector(${selector})`))) continue;
+    for (const { rendered, facts } of elements.values()) {
+      const item = facts.name === name && !facts.row && rendered.parentElement?.closest(selector);
+      if (item) facts.nearby = linesOf(item, NEARBY_CHARS, isInMenu) || facts.nearby;
     }
   }
   // Only one item has its menu open, so the controls in that menu have no lookalikes.

@@ -132,7 +132,10 @@ function cardAround(element: Element): Element | undefined {
     if (twins.length > 1 && isACard && !isRepeatedAround(each)) return each;
     path = ` > ${stepOf(each)}${path}`;
   }
-  return element.closest(ITEM) ?? undefined;
+  const around = [...selfAndAncestors(element)].slice(1, CARD_LEVELS);
+  return (
+    element.closest(ITEM) ?? around.find((each) => each.textContent.trim() !== element.textContent.trim())
+  );
 }
 
 function isRepeatedAround(part: Element): boolean {
