@@ -12,6 +12,7 @@ from django.core.files import File
 from core import limits
 from guidance.runs.models import Execution
 from guidance.runs.services import files
+from procedures.models import Step
 
 if TYPE_CHECKING:
     from playwright.sync_api import BrowserContext, Download, Page
@@ -63,4 +64,20 @@ class Downloads:
 
 
 def has_download_step(execution: Execution) -> bool:
-    return any(each.content == "file" for step in execution.steps for each in step.recorded.requests or ())
+    return any(map(_downloads, execution.steps))
+
+
+def missing_download(execution: Execution) -> str:
+    """Say so if a step has downloaded a file and the run has none, as when its browser was killed."""
+    done = (
+        step
+        for step, outcome in zip(execution.steps, execution.state.outcomes, strict=False)
+        if outcome == "verified"
+    )
+    if any(map(_downloads, done)) and not execution.files.filter(input="").exists():
+        return "The run was to download a file, but none was kept."
+    return ""
+
+
+def _downloads(step: Step) -> bool:
+    return any(each.content == "file" for each in step.recorded.requests or ())

@@ -87,6 +87,7 @@ class Driver:
             update = self._call("news", {"revision": view.revision if view else -1, "milliseconds": WAIT_MS})
             if not update.get("view"):
                 raise Conflict(update.get("problem") or "The run was ended from elsewhere.")
+            is_idle = view is not None and view.revision == update["view"]["revision"]
             view = RunView.read(update["view"])
             if (step := view.step) is None:
                 if view.status == "completed":
@@ -116,6 +117,11 @@ class Driver:
             elif _needs_real_hover(step, handover) and (step.number, "hover") not in tried:
                 tried.add((step.number, "hover"))
                 if (point := self._call("present")) and (page := self._page_at(url)):
+                    page.mouse.move(*point)
+            elif _shows_nothing_yet(step, is_idle) and (step.number, "rest") not in tried:
+                tried.add((step.number, "rest"))
+                # A person's pointer rests on what they have clicked, which holds a CSS menu open.
+                if (point := self._call("lastClick")) and (page := self._page_at(url)):
                     page.mouse.move(*point)
             elif handover and (step.number, handover.kind) not in tried:
                 tried.add((step.number, handover.kind))
@@ -207,6 +213,11 @@ def _needs_real_hover(step: StepView, handover: Handover | None) -> bool:
     """Whether to repeat a hover with the real pointer, since CSS `:hover` ignores a scripted one."""
     has_failed = handover is not None and handover.kind == "failed"
     return step.action == "hover" and (step.phase == "checking" or has_failed)
+
+
+def _shows_nothing_yet(step: StepView, is_idle: bool) -> bool:
+    """Whether a click has had no result so far, or has not brought up the next step's control."""
+    return step.phase == "lost" or (step.action == "click" and step.phase == "checking" and is_idle)
 
 
 def _stuck_reason(view: RunView, step: StepView, url: str | None, problem: str | None) -> str:

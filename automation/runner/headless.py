@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from django.conf import settings
 
 from automation.runner.browser import headless_browser
-from automation.runner.downloads import Downloads, has_download_step
+from automation.runner.downloads import Downloads, has_download_step, missing_download
 from automation.runner.driver import Driver, Ending, secret_name
 from core.errors import Invalid, NotFound
 from core.protocol.run_view import RunView, StepView
@@ -104,9 +104,10 @@ def drive(member: Membership, execution: Execution, setup: Setup, **more: Any) -
         downloads = Downloads(Path(folder), has_download_step(execution))
         with open_driver(Driver, member, setup, **more) as driver, downloads.caught_in(driver.context):
             ending = driver.run(message, stand_in=stand_in)
-        downloads.store(execution)
+        if driver.stops_the_run or ending.kind != "needs_approval":  # Else it begins again once approved.
+            downloads.store(execution)
     execution.refresh_from_db()
-    return Outcome(execution, ending, downloads.problem)
+    return Outcome(execution, ending, downloads.problem or missing_download(execution))
 
 
 def start_run(

@@ -18,7 +18,7 @@ from teams.access import MemberRequest, get_visible, member_required
 
 @member_required
 def run_list(request: MemberRequest) -> HttpResponse:
-    rows = Execution.objects.visible_to(request.member).select_related("version", "user")
+    rows = Execution.objects.visible_to(request.member).select_related("version", "user", "on_server")
     of_checks, hides_checks = Q(starter=Execution.Starter.CHECK), request.GET.get("checks") == "hidden"
     page = paginate(request, rows.exclude(of_checks) if hides_checks else rows)
     context = {"page": page, "hides_checks": hides_checks, "has_checks": rows.filter(of_checks).exists()}

@@ -124,7 +124,7 @@ def compare(request: MemberRequest, pk: UUID) -> HttpResponse:
     return render(
         request,
         "procedures/compare.html",
-        context | {"recordings": Recording.objects.visible_to(request.member)[:30]},
+        context | {"recordings": Recording.objects.visible_to(request.member).select_related("author")[:30]},
     )
 
 

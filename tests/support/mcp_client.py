@@ -1,5 +1,7 @@
 """The official MCP client, with a token."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 import httpx2
@@ -16,3 +18,18 @@ async def session(server, token):
     ):
         await client.initialize()
         yield client
+
+
+def call_tool(server, token, name, **arguments):
+    """The tool's result, once any run that it starts has ended."""
+
+    async def call():
+        async with session(server, token) as client:
+            result = await client.call_tool(name, arguments)
+            while (result.structured_content or {}).get("outcome") == "running":
+                result = await client.call_tool("get_run", {"id": result.structured_content["id"]})
+            return result
+
+    # Playwright has this thread's event loop.
+    with ThreadPoolExecutor() as pool:
+        return pool.submit(asyncio.run, call()).result()

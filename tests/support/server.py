@@ -128,7 +128,7 @@ def deployed(folder, mode, **environment):
         server = Stepmark(folder, **environment)
         if mode == "embedded":
             server.migrated()
-        worker = stack.enter_context(server.spawn("worker")) if mode == "scaled" else None
+        server.worker = worker = stack.enter_context(server.spawn("worker")) if mode == "scaled" else None
         yield stack.enter_context(server)
         assert not worker or "Traceback" not in worker.output, worker.output
 

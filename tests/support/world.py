@@ -12,18 +12,23 @@ from allauth.usersessions.models import UserSession
 from babel import Locale
 from django.contrib import admin
 from django.contrib.sessions.backends.db import SessionStore
+from django.core.files.base import ContentFile
 from django.test import Client, override_settings
 from django.urls import URLResolver, get_resolver
 
 from automation.batches.services import batches
+from automation.calls.models import ServerRun
+from automation.calls.services import run_schedules, tools
 from automation.schedules.services import schedules
 from composer import services as templates
 from core.protocol.help import Signature
 from core.protocol.uploads import Footage
 from core.screen.framing import Caption, Markup
+from core.screen.lists import ListTarget
 from guidance.assist.services import inquiries, pins, requests, screenshot_clients
+from guidance.engine.logic_state import Loop, Row, Table
 from guidance.repairs.models import Repair
-from guidance.runs.services import executions, permissions, starting
+from guidance.runs.services import executions, files, permissions, starting
 from infra.jobs.models import Job
 from infra.llm.models import ModelCall
 from operations.models import Erasure
@@ -34,6 +39,7 @@ from procedures.services import (
     comments,
     editing,
     library,
+    logic_steps,
     publishing,
     sharing,
     step_order,
@@ -84,6 +90,11 @@ def seed_data(owner, words="Ticket", colleague=None):
     last = procedure.draft.steps.last().key
     step_order.add_step(member, procedure, kind="ask", after=last, prompt=writing.writes[0].path)
     captures.add_capture(member, procedure, first.key, label=words, source="heading")
+    last = procedure.draft.steps.last().key
+    deciding = logic_steps.add(member, procedure, kind="decide", after=last, test="text", text=words)
+    reading = logic_steps.add(member, procedure, kind="read", after=deciding.key, name=words)
+    pointed = first.parsed_target.replace(in_list=ListTarget(selector="tr", header=[words]))
+    procedure.draft.steps.filter(key=reading.key).update(target=pointed.as_json())
     publishing.publish(member, procedure)
     editing.edit_details(member, procedure, description=f"{words}, in a draft")
     publishing.ask_for_review(colleague.member, procedure, note=words)
@@ -95,6 +106,17 @@ def seed_data(owner, words="Ticket", colleague=None):
     )
     run = starting.start(member, procedure.pk, request_id=unique)
     executions.report_screen(run, tickets())
+    loop = Loop(step=0, rows=[Row(name=words, outcome="done")], url="", is_over=True)
+    run.state = run.state.replace(
+        tables={reading.position: Table(header=[words], rows=[[words]])}, loops={0: loop}
+    )
+    run.save()
+    ServerRun.objects.create(team=team, execution=run, status="ended", reason=words)
+    permissions.allow(member, procedure.site, {"schedules": "editor", "calls": "member"})
+    tools.allow(member, procedure, role="member")
+    run_schedule = run_schedules.save(
+        member, None, procedure=procedure, every="never", inputs={"subject": words}
+    )
     step, recording = procedure.published.steps.get(key=first.key), procedure.source.sources.get().recording
     repair = Repair.objects.create(
         team=team,
@@ -165,6 +187,8 @@ def seed_data(owner, words="Ticket", colleague=None):
         "recordings": recording,
         "repairs": repair,
         "requests": requests.request_procedure(member, f"{words} {unique}"),
+        "files": files.store(run, words, ContentFile(b"1")),
+        "run-schedules": run_schedule,
         "runs": run,
         "schedules": schedule,
         "screenshots": step.screenshot,
@@ -188,6 +212,7 @@ def seed_data(owner, words="Ticket", colleague=None):
         "version": procedure.draft,
         "step": procedure.draft.steps.first(),
         "writing": writing,
+        "reading": reading,
         "binned": binned,
     }
 
@@ -242,7 +267,8 @@ def addresses(objects):
     step = objects["steps"]
     parts = {"key": step.key, "step": step.key, "image": step.pk, "event": objects["events"].pk}
     parts |= {"name": "stepmark.json", "clip": objects["clips"].pk}
-    parts |= {"number": 1, "other": 1, "format": "html", "kind": "html", "variable": "a"}
+    parts |= {"number": 1, "other": 1, "format": "html", "kind": "html", "variable": "a", "option": 0}
+    parts |= {"file": objects["files"].pk}
     invitation = one_time_links.create_link(one_time_links.Purpose.PASSWORD, objects["people"].user)
 
     def filled(route):
@@ -251,10 +277,15 @@ def addresses(objects):
         def fill(found):
             if found[2] in ("pk", "object_id"):
                 return f"{found[1]}/{(objects['binned'] if is_of_the_trash else objects)[found[1]].pk}"
+            if found[1] == "tables":
+                return "tables/loop-rows"
+            if route.endswith(("/logic/", "/point/", "/point/next/")):
+                return f"{found[1]}/{objects['reading'].key}"
             if route.endswith(("/texts/", "/composition/")):
                 return f"{found[1]}/{objects['writing'].key}"
             return f"{found[1]}/{objects['links'].secret if found[2] == 'secret' else parts[found[2]]}"
 
+        route = re.sub(r"(?<=/tables/<str:key>/)<slug:\w+>", "csv", route)
         route = re.sub(r"\^?\(\?P<app_label>.*", "procedures/", route)
         return invitation if route.startswith("/welcome/") else re.sub(r"([\w-]+)/<\w+:(\w+)>", fill, route)
 

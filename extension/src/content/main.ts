@@ -49,7 +49,8 @@ class ContentScript implements ContentScriptApi {
     if (message.type === "act") this.relay.onAct(message.act);
     if (message.type === "act" && this.performer?.accept(message.act)) reply(true);
     if (message.type !== "present" || !(this.performer && isInThisDocument(message))) return false;
-    this.performer.revealControl(message.ref).then(reply, () => reply(undefined));
+    if (message.asItIs) reply(this.performer.pointOf(message.ref));
+    else this.performer.revealControl(message.ref).then(reply, () => reply(undefined));
     return true;
   }
 

@@ -154,7 +154,7 @@ export interface ActResult extends Pick<ReportResult, "act" | "outcome" | "reaso
 
 /** A message from the background to a page that is in a run. */
 export type RunMessage =
-  RunView | { type: "act"; act: Act } | { type: "halt" } | { type: "present"; ref: string };
+  RunView | { type: "act"; act: Act } | { type: "halt" } | { type: "present"; ref: string; asItIs: boolean };
 
 /** A request that both the card and the panel make. `picture` asks for the step's recorded screenshot. */
 export type RunRequest =

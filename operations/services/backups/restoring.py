@@ -35,11 +35,23 @@ def restore_backup(path: Path, *, overwrite: bool, is_key_fixed: bool) -> str | 
         _restore_files(backup, manifest)
         with _replace_database():
             _restore_rows(backup, manifest)
-            call_command("migrate", verbosity=0, interactive=False)
+            _migrate()
         if overwrite:
             for name in set(_list_files("")) - tables.referenced_files(apps):
                 default_storage.delete(name)
     return key
+
+
+def _migrate() -> None:
+    """Migrate within one transaction, where PostgreSQL alters no table that has deferred checks pending."""
+
+    def check_deferred(event: str, *_: object) -> None:
+        if event == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, check_deferred)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    call_command("migrate", verbosity=0, interactive=False)  # For its post_migrate signal.
 
 
 def _find_key(path: Path, backup: zipfile.ZipFile, manifest: Manifest) -> str | None:
@@ -82,7 +94,7 @@ def _list_files(folder: str) -> Iterator[str]:
         return
     yield from (folder + each for each in files if folder)
     for each in folders:
-        if folder or each in ("imports", "screenshots", "videos"):
+        if folder or each in ("imports", "runs", "screenshots", "videos"):
             yield from _list_files(f"{folder}{each}/")
 
 

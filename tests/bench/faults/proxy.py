@@ -23,12 +23,13 @@ PAGE = "<!doctype html><html lang={language}><meta charset=utf-8><title>{words}<
 
 @dataclass
 class Injection:
-    """One trial's fault, and what became of its write. Only the first such request meets the fault."""
+    """One trial's fault, and what became of its write. Only one such request meets the fault."""
 
     write: str = "(?!)"  # A pattern for "METHOD PATH BODY"
     fault: str = "none"
     undone: Callable[[], AbstractContextManager] | None = None  # Takes back what the app stores meanwhile.
     success: dict | None = None  # In place of `undone`: what the app answers when it has stored a write
+    nth: int = 1  # Which of those requests meets it
     sent: int = 0  # By the browser
     received: int = 0  # By the app
     is_signed_out: bool = False
@@ -72,7 +73,7 @@ class Proxy(ThreadingHTTPServer):
         with self.changed:
             self.writes_under_way += 1
             injection.sent += 1
-            fault = injection.fault if injection.sent == 1 else "none"
+            fault = injection.fault if injection.sent == injection.nth else "none"
         try:
             yield fault
         finally:

@@ -99,7 +99,8 @@ def test_it_does_a_task_in_words_whose_draft_then_runs_with_no_model(autopilot, 
     }.items():
         opened.value.goto(f"{desk.server.url}/{path}/")
         snap(opened.value, f"agent-portal-{name}")
-    desk.api.post(f"procedures/{task['draft']}/publish/")
+    steps = desk.api.post(f"procedures/{task['draft']}/publish/")["published"]["steps"]
+    assert all(each["screenshot"] for each in steps if each["target"])
     desk.server.run("run", task["draft"], "--yes", "--input", "customer=Cy Diaz", "--input", "note=New")
     assert open_shop.writes[1:] == [WRITTEN | {"customer": "Cy Diaz", "note": "New"}]
     assert len(model.requests) == asked

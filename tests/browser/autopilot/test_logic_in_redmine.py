@@ -1,10 +1,8 @@
 """Decisions, loops, reading and batches in a real Redmine, guided and on the server. Its database judges."""
 
-import asyncio
 import base64
 import io
 import json
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -14,7 +12,7 @@ from tests.support import redmine
 from tests.support.backend import Runner
 from tests.support.desk import Desk
 from tests.support.logic import Editor, ended
-from tests.support.mcp_client import session
+from tests.support.mcp_client import call_tool
 from tests.support.processes import wait_for
 from tests.support.server import deployed
 from tests.support.stage import Actor, Stage
@@ -135,20 +133,12 @@ def test_a_call_waits_for_a_person_and_the_next_finds_the_version_there(desk, st
 def test_an_agent_finds_reads_and_runs_a_procedure_and_gets_all_sixty_issues(desk, site, reading):
     reopen(site, 60)
     desk.api.call("PUT", f"procedures/{reading['id']}/tool/", {"role": "member"})
-
-    async def as_an_agent():
-        async with session(desk.server.url, desk.api.token) as client:
-            found = await client.call_tool("search_procedures", {"query": "open issues"})
-            (procedure,) = (each for each in found.structured_content["procedures"] if each["tool"])
-            read = await client.call_tool("read_procedure", {"id": procedure["id"]})
-            assert read.structured_content["steps"][0]["notes"] == ["On all pages of the list."]
-            result = await client.call_tool(procedure["tool"], {})
-            while result.structured_content["outcome"] == "running":
-                result = await client.call_tool("get_run", {"id": result.structured_content["id"]})
-            return result
-
-    with ThreadPoolExecutor() as pool:
-        result = pool.submit(asyncio.run, as_an_agent()).result()
+    use = partial(call_tool, desk.server.url, desk.api.token)
+    found = use("search_procedures", query="open issues").structured_content["procedures"]
+    (procedure,) = (each for each in found if each["tool"])
+    (step,) = use("read_procedure", id=procedure["id"]).structured_content["steps"]
+    assert step["notes"] == ["On all pages of the list."]
+    result = use(procedure["tool"])
     assert (result.is_error, result.structured_content["outcome"]) == (False, "verified"), result
     sheet = desk.api.request("GET", f"executions/{result.structured_content['id']}/tables/issues/xlsx/")
     header, *rows = load_workbook(io.BytesIO(sheet.content)).active.values

@@ -9,6 +9,7 @@ import { connect } from "../base/connection";
 import { inEventOrder } from "../base/event-order";
 import { currentStatus } from "../base/status";
 import { pendingReports, type State, save, state } from "../base/store";
+import { lastClicked } from "../run/acts";
 import { openRun, pressButton } from "../run/lifecycle";
 import { socket } from "../run/reports";
 import { callInTab, findTab, sendToTab } from "../tabs/injection";
@@ -59,14 +60,19 @@ export const runner = {
   },
 
   /** Scroll to the step's control, focus it if it is a field, and return its point in the viewport. */
-  async present(): Promise<Point | undefined> {
-    const [ref, tab] = [state.run?.view.step?.highlight, state.run?.tab];
-    if (!ref || tab === undefined) return undefined;
-    const point = await sendToTab<Point>(tab, { type: "present", ref });
-    const part = lastScannedPage(tab)?.frameOf(ref.slice(0, ref.lastIndexOf(".")));
-    return point && part ? mapPoint(point, part) : undefined;
-  },
+  present: () => pointOf(state.run?.view.step?.highlight),
+
+  /** Return the point of the control that was clicked last, if that is still in sight. */
+  lastClick: () => pointOf(lastClicked(), true),
 
   /** Make the page report what was typed, without waiting for a pause. */
   conclude: () => state.run?.tab !== undefined && callInTab(state.run.tab, "conclude"),
 };
+
+async function pointOf(ref: string | undefined, asItIs = false): Promise<Point | undefined> {
+  const tab = state.run?.tab;
+  if (!ref || tab === undefined) return undefined;
+  const point = await sendToTab<Point>(tab, { type: "present", ref, asItIs }).catch(() => undefined);
+  const part = lastScannedPage(tab)?.frameOf(ref.slice(0, ref.lastIndexOf(".")));
+  return point && part ? mapPoint(point, part) : undefined;
+}

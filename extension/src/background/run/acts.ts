@@ -33,6 +33,7 @@ interface CurrentAct {
 
 /** The last act that this service worker has dispatched. */
 let current: CurrentAct | undefined;
+let pointedAt: string | undefined;
 let pictured: { id: string; until: number } | undefined;
 
 /** Dispatch the act in the run's view if it is new, and cancel the previous one. Call it with each view. */
@@ -47,6 +48,7 @@ export async function dispatchAct(): Promise<void> {
   const { id } = wanted;
   const own: CurrentAct = { id, tab: run.tab };
   current = own;
+  if (wanted.action === "click") pointedAt = wanted.control?.ref;
   const isBegun = state.begun?.includes(id);
   own.timeout = setTimeout(() => reportUnknown(id), isBegun ? LATE_RESULT_MS : RESULT_TIMEOUT_MS);
   if (isBegun) return;
@@ -67,6 +69,11 @@ export async function dispatchAct(): Promise<void> {
   );
   if (!isAccepted) await reportNotStarted(id, run.tab);
   else if (wanted.releases) await reportResult({ act: id, outcome: "done" });
+}
+
+/** Return the control that was clicked last, where a person's pointer would rest. */
+export function lastClicked(): string | undefined {
+  return pointedAt;
 }
 
 /** Whether an agent's act still waits for the screenshot of its control, which a saved procedure shows. */

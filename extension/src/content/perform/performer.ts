@@ -90,6 +90,14 @@ export class Performer {
     return requireHitTarget(found, scan).point;
   }
 
+  /** Return the point at which the pointer would hit a control now. */
+  pointOf(ref: string): Point | undefined {
+    const { scan } = this.watcher.read();
+    const found = scan.byRef(ref);
+    const target = found && findHitTarget(found, scan);
+    return typeof target === "object" ? target.point : undefined;
+  }
+
   private get isWorking(): boolean {
     return this.watcher.view?.pilot?.status === "working";
   }
