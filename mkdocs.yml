@@ -32,6 +32,7 @@ nav:
       - guides/record.md
       - guides/write.md
       - guides/edit.md
+      - guides/logic.md
       - guides/share.md
       - guides/collections.md
       - guides/follow.md
@@ -44,6 +45,7 @@ nav:
       - guides/export.md
       - guides/autopilot.md
       - guides/batches.md
+      - guides/automate.md
       - guides/agent.md
       - guides/scheduled-checks.md
       - guides/mask.md
@@ -64,6 +66,7 @@ nav:
       - reference/teams.md
       - reference/recordings.md
       - reference/procedures.md
+      - reference/logic.md
       - reference/conditions.md
       - reference/runs.md
       - reference/repairs.md
@@ -78,6 +81,7 @@ nav:
       - reference/batches.md
       - reference/agent.md
       - reference/headless.md
+      - reference/server-runs.md
   - "Reference: server":
       - reference/settings.md
       - reference/commands.md

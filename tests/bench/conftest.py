@@ -1,6 +1,6 @@
 import pytest
 
-from tests.browser.conftest import desk, person, playwright  # noqa: F401
+from tests.browser.conftest import desk, person, playwright, regular  # noqa: F401
 from tests.support import apps
 
 
