@@ -151,6 +151,7 @@ class MergedStep(Generic[Step]):
 def merge(occurrences: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]]:
     """Return the usual and optional steps of these occurrences. Pass the latest first."""
     occurrences = [_drop_leading_tabs(_dedupe_clicks(_dedupe_pastes(each))) for each in occurrences]
+    occurrences = [_hovers_for_idle_clicks(each) for each in occurrences]
     names = find_substitutes(occurrences)
     originals = [{names.get(step, step): step for step in each} for each in occurrences]
     occurrences = [substitute(each, names) for each in occurrences]
@@ -202,6 +203,20 @@ def _dedupe_clicks(occurrence: Mapping[Step, Action]) -> dict[Step, Action]:
         else:
             kept.append((step, action))
     return dict(kept)
+
+
+def _hovers_for_idle_clicks(occurrence: Mapping[Step, Action]) -> dict[Step, Action]:
+    """Turn a click on a submenu's title into a hover if it did nothing, as hovering had opened it."""
+    found = dict(occurrence)
+    for (step, action), (_, following) in pairwise(occurrence.items()):
+        event, own, item = action.event, action.event.element, following.event.element
+        wrapper = (own.xpath or "").rpartition("/")[0] if own else ""
+        is_a_title = (
+            re.search(r"/li\[\d+\]$", wrapper) and item and (item.xpath or "").startswith(f"{wrapper}/ul")
+        )
+        if is_a_title and event.type == "click" and event.effects == [] and not action.has_effect:
+            found[step] = replace(action, event=event.replace(type="hover"))
+    return found
 
 
 def _usual_actions(
