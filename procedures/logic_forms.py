@@ -25,7 +25,7 @@ TITLES = {
 FIELDS = {
     "decide": "test value name other text is_one_page | until answer",
     "wait": "is_negated test value other text seconds reloads |",
-    "repeat": "| source until | bound is_one_page",
+    "repeat": "| source name until | bound is_one_page",
     "read": "name is_one_page |",
     "webhook": "text |",
     "end": "| instruction | is_failure",
@@ -54,7 +54,7 @@ class LogicForm(forms.Form):
         label="At most this many",
         min_value=1,
         max_value=limits.LOOP_ROWS,
-        help_text="With more, a run does none.",
+        help_text="If the list is longer, the run stops before its first row.",
     )
     is_one_page = forms.BooleanField(label="Keep to the list’s first page", required=False)
     instruction = forms.CharField(label="The result to state", max_length=limits.INSTRUCTION_CHARS)
@@ -74,6 +74,8 @@ class LogicForm(forms.Form):
         first, new, last = [*FIELDS[kind].split("|"), ""][:3]
         self.fields = {name: self.fields[name] for name in f"{first} {'' if step else new} {last}".split()}
         later = steps[at:]
+        if kind == "decide" and later:
+            self.initial["until"] = str(later[-1].key)
         values = [(key, each.label) for key, each in values_for(steps, at).items()]
         numbered = [(str(each.key), f"Step {each.position + 1}: {shorten(each.words, 70)}") for each in later]
         choices = {
@@ -81,12 +83,19 @@ class LogicForm(forms.Form):
             "value": [("", "The text below"), *values, *[(NEW_INPUT, "A new input…")] * (kind == "decide")],
             "other": [("", "The text below"), *values],
             "source": list(_sources(later)),
-            "until": [("", "The last step" if kind == "repeat" else "No steps yet"), *numbered],
+            "until": [
+                ("", "The last step" if kind == "repeat" else "None: I will record its steps later"),
+                *numbered,
+            ],
         }
         for name in choices.keys() & self.fields.keys():
             cast(forms.ChoiceField, self.fields[name]).choices = choices[name]
         if "until" in self.fields:
-            self.fields["until"].label = "The steps after it, up to and including"
+            self.fields["until"].label = (
+                "The last step to repeat" if kind == "repeat" else "The branch’s last step"
+            )
+        if kind == "repeat" and not step:
+            self.fields["name"].label = "What to call a row, such as Ticket, or the list of items"
         if kind == "webhook":
             self.fields["text"].label = "A name for the receiver to know it by"
 

@@ -58,7 +58,7 @@ class Outcome:
         """One line on why the run is not verified, or None if it is."""
         state, ending = self.execution.state, self.ending
         if step := ending.view.step:
-            where = f"step {step.number} of {ending.view.total}, {step.instruction.rstrip('.')}"
+            where = f"step {step.number} of {ending.view.total}, {step.instruction.rstrip('.?')}"
             if ending.kind == "needs_approval":
                 return f"Stopped before {where}: it needs approval."
             return f"Stuck at {where}. {ending.reason}"

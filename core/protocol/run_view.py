@@ -152,6 +152,8 @@ class PageQuery(Document):
     """A selector for the rows of a list."""
     control: Element | None = None
     """A control that each row of a list has."""
+    sought: str | None = None
+    """Report a cell that is this text as it is, even if it would be masked."""
     scroll: Literal["down", "top"] | None = None
     """Scroll the list at `xpath`, once for each `turn`."""
     xpath: str | None = None

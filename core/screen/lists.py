@@ -28,6 +28,14 @@ class ListTarget(ListOutline):
 
     others: Annotated[list[_Text], Field(max_length=limits.PAGE_LISTS)] = []
     """The selectors of the page's other lists."""
+    column: Annotated[int, Field(ge=0, lt=limits.LIST_COLUMNS)] | None = None
+    """The index of the column that was pointed at."""
+    may_have_pages: bool = False
+    """A control looks like the way to its next page, and nothing else says so."""
+
+    @property
+    def column_name(self) -> str:
+        return "" if self.column is None else "".join(self.header[self.column :][:1])
 
 
 class ListedRow(Document):
@@ -42,6 +50,8 @@ class ListedRow(Document):
 
 class PageList(ListOutline):
     xpath: _Text = ""
+    sought: _Cell | None = None
+    """The query's text, if the cells were compared with it before they were masked."""
     rows: Annotated[list[ListedRow], Field(max_length=limits.TABLE_ROWS + 1)] = []
     next: _Text | None = None
     """The ref of a control that leads to its next page."""

@@ -185,7 +185,7 @@ def _bind_loop(loop: Step, rows_of: uuid.UUID | None, items_of: str, name: str) 
         return
     step = next((each for each in steps if each.key == rows_of), None)
     if step and step.possible_record and not step.bound.uses:
-        inputs.make_record(step, step.possible_record, name or "Row", "")
+        inputs.make_record(step, step.possible_record, name or "Record", "")
     if not (step and step.bound.record) or step.bound.record.by == "command":
         raise Invalid("Choose a step that uses a control in a row, or an input.", field="rows_of")
     loop.bound = loop.bound.replace(sets=step.bound.record.slot)

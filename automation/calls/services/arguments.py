@@ -86,7 +86,7 @@ def _as_text(key: str, value: object, *, is_a_list: bool = False) -> str:
             if any(len(each.splitlines()) > 1 for each in items):
                 raise Invalid("An item has one line.", field=f"inputs.{key}")
             return "\n".join(items)
-    raise Invalid("Give a single value.", field=f"inputs.{key}")
+    raise Invalid("Give a single value. A list goes to an input of the kind list.", field=f"inputs.{key}")
 
 
 def _as_file(key: str, value: object) -> tuple[str, bytes]:

@@ -189,6 +189,10 @@ export interface PageList {
    */
   heading?: string;
   xpath?: string;
+  /**
+   * The query's text, if the cells were compared with it before they were masked.
+   */
+  sought?: string;
   rows?: ListedRow[];
   /**
    * The ref of a control that leads to its next page.
@@ -711,6 +715,14 @@ export interface ListTarget {
    * The selectors of the page's other lists.
    */
   others?: string[];
+  /**
+   * The index of the column that was pointed at.
+   */
+  column?: number;
+  /**
+   * A control looks like the way to its next page, and nothing else says so.
+   */
+  may_have_pages?: boolean;
 }
 /**
  * Some facts of a control's markup, and how many controls on the recorded screen shared them.
@@ -871,6 +883,10 @@ export interface PageQuery {
    * A control that each row of a list has.
    */
   control?: Element;
+  /**
+   * Report a cell that is this text as it is, even if it would be masked.
+   */
+  sought?: string;
   /**
    * Scroll the list at `xpath`, once for each `turn`.
    */

@@ -147,7 +147,7 @@ def _next_item(state: State, loop: Loop, finding: Finding) -> State:
     else:
         is_there = opens_its_page or finding.url == loop.url
     if is_there:
-        return open_row(state, loop, loop.waiting[0])
+        return open_row(moves.arrive(state, walk) if walk.move else state, loop, loop.waiting[0])
     state = moves.show(state, finding) if walk.move else moves.begin(state, walk, "open", finding, loop.url)
     return state.replace(attempt=state.attempt.replace(options=[GO_ON]))
 

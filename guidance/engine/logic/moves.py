@@ -14,8 +14,8 @@ from guidance.engine.state import Attempt, State
 HINTS = {"next": "Go to the list’s next page.", "open": "Go back to the page at which this began."}
 NO_MORE = "There are no more rows"
 MAY_GO_ON = (
-    "The list may have another page. If this control leads there, use it. "
-    "An editor can point at it once, for every run."
+    "The list may have another page. If {control} leads there, use it. "
+    "An editor can settle this with “Point at its next page”."
 )
 
 
@@ -42,7 +42,11 @@ def show(state: State, finding: Finding) -> State:
         if not listed.next:
             return state
         if not listed.is_next_certain:
-            state = prompts.ask(state, MAY_GO_ON, [NO_MORE])
+            state = prompts.ask(
+                state,
+                MAY_GO_ON.format(control=f"“{listed.next.name}”" if listed.next.name else "this control"),
+                [NO_MORE],
+            )
             return state.replace(attempt=state.attempt.replace(ref=listed.next.ref))
         # An editor who points at the control vouches that it only reads.
         allowed: list[Effect] | None = None if listed.is_next_pointed else []

@@ -12,12 +12,13 @@ from core.resolver.sameness import is_same_label
 from core.resolver.translation import is_like_recorded_page
 from core.screen.bindings import Slot
 from core.screen.elements import FIELD_ROLES, MASK, Screen
+from core.screen.lists import ListTarget, PageList
 from core.screen.targets import Target
 from core.screen.typed_values import NO, compare, is_same_text
 from core.screen.urls import origin_matches, origin_of
 from guidance.engine import values
 from guidance.engine.logic import lists
-from guidance.engine.logic_state import Finding, SeenRow
+from guidance.engine.logic_state import Finding
 from guidance.engine.screen_observation import ScreenObservation
 from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
@@ -162,20 +163,40 @@ def _read_list(state: State, step: StepPlan, text: str, screen: Screen) -> Findi
     if test == "empty":
         reason = "The list has rows." if found.rows else "The list is empty."
         return Finding(holds=not found.rows, reason=reason, listed=view)
-    finding = _test_row(found.rows, text)
+    finding = _test_row(found, step.target and step.target.in_list, text)
     # A waiting step keeps to its page.
     is_all = step.kind == "wait" and not finding.doubt and finding.holds is None
     return finding.replace(listed=view, holds=False if is_all else finding.holds)
 
 
-def _test_row(rows: Sequence[SeenRow], text: str) -> Finding:
-    cells, quoted = [cell for row in rows for cell in row.cells], f"“{shorten(text, 60)}”"
-    if any(is_same_text(each, text) for each in cells):
+def _test_row(found: lists.Found, pointed: ListTarget | None, text: str) -> Finding:
+    """Look in the column that was pointed at. The text in another may or may not mean this record."""
+    listed, quoted = found.listed or PageList(selector=""), f"“{shorten(text, 60)}”"
+    column = _column_of(pointed, listed) if pointed else None
+    cells = [(at, cell) for row in found.rows for at, cell in enumerate(row.cells)]
+    own = [cell for at, cell in cells if column in (at, None)]
+    if MASK in text:
+        return Finding(doubt="The value to look for is masked.")
+    if any(is_same_text(each, text) for each in own):
         return Finding(holds=True, reason=f"The list has {quoted}.")
-    for cell in cells:
+    for at, cell in cells:
         start, is_cut = cell.removesuffix("...").rstrip("… "), cell.endswith(("…", "..."))
-        if fold(cell) == fold(text) or (is_cut and start and fold(text).startswith(fold(start))):
+        if is_same_text(cell, text):
+            return Finding(doubt=f"The list has {quoted}, but under “{''.join(listed.header[at:][:1])}”.")
+        may_be = fold(cell) == fold(text) or (is_cut and start and fold(text).startswith(fold(start)))
+        if may_be and column in (at, None):
             return Finding(doubt=f"The list has “{shorten(cell, 60)}”, which may be {quoted}.")
-        if MASK in cell and MASK in "".join(rows[0].cells[:1]):
-            return Finding(doubt="The rows’ names are masked.")
+    if column == -1 and cells:
+        return Finding(doubt="The list no longer has the column that was pointed at.")
+    if listed.sought != text and any(MASK in each for each in own):
+        return Finding(doubt="The list’s cells are masked.")
     return Finding(reason=f"The list does not have {quoted}.")
+
+
+def _column_of(pointed: ListTarget, listed: PageList) -> int | None:
+    """Find the column by its name or, as on a translated page, by its place. -1 if it is gone."""
+    if pointed.column is None:
+        return None
+    if pointed.column_name in listed.header:
+        return listed.header.index(pointed.column_name)
+    return pointed.column if len(listed.header) == len(pointed.header) else -1

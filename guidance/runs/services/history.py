@@ -6,6 +6,7 @@ from datetime import datetime
 
 from core.conditions.evaluation import Verdict
 from guidance.engine import observations
+from guidance.engine.logic import moves
 from guidance.engine.screen_observation import ScreenObservation
 from guidance.engine.write_state import Write
 from guidance.runs.models import Execution, LogEntry
@@ -84,7 +85,8 @@ def history_of(execution: Execution) -> list[StepHistory]:
         if len(row.timeline) < TIMELINE_ENTRIES:
             row.timeline.append(_describe_entry(entry, execution.steps[entry.step]))
         for command in entry.commands:
-            if command.get("hint") and command["hint"] not in row.hints[0 if state.loops else -1 :]:
+            said = (*row.hints[0 if state.loops else -1 :], *moves.HINTS.values())
+            if command.get("hint") and command["hint"] not in said:
                 row.hints.append(command["hint"])
         if "holds" in (finding := entry.observation.get("finding", {})):
             row.evidence = [*row.evidence[: entry.step in state.answers], finding["reason"]]

@@ -57,6 +57,9 @@ def page_query(execution: Execution) -> PageQuery | None:
     if not (is_own or step.is_about_a_list):
         return None
     query = PageQuery(step=at + 1, turn=state.turn or 0, wants_quiet=is_own, wants_lists=step.is_about_a_list)
+    if plan.logic and plan.logic.test == "row":
+        operands = plan.binding.operands
+        query = query.replace(sought=state.known_plain.get(operands[0].key) if operands else plan.logic.text)
     if plan.target and plan.target.in_list:
         query = query.replace(rows=plan.target.in_list.selector)
     elif seen := state.loop or state.walk:

@@ -8,6 +8,7 @@ from django.conf import settings
 from django.urls import reverse
 
 from core.documents import Document
+from core.screen.elements import MASK
 from guidance.engine.logic import loops
 from guidance.engine.state import State
 from guidance.runs.models import Execution
@@ -47,6 +48,10 @@ class TableResult(Document):
     label: str
     header: list[str]
     rows: list[list[str]]
+
+    @property
+    def has_masks(self) -> bool:
+        return any(MASK in cell for row in self.rows for cell in row)
 
 
 class FileResult(Document):

@@ -214,6 +214,18 @@ def test_steps_repeat_for_each_item_of_an_input_with_a_decision_inside(desk, run
     assert (run.execution["outcome"], approvals(desk, run)) == ("verified", 1)
 
 
+def test_a_row_is_looked_for_in_its_column_even_if_that_is_masked(runner, backend, adding_unless_there):
+    def run_with(subject):
+        app = serve(backend, app=Tickets(2))
+        app.rows[1]["subject"] = "ben@example.com"
+        run = runner.run(adding_unless_there, {"subject": subject, "urgent": "yes"})
+        return run.execution["outcome"], len(app.added), run.ending.reason
+
+    assert run_with("Ben@example.com") == ("verified", 0, "")
+    assert run_with("en@example.com") == ("verified", 1, "")
+    assert run_with("Ann") == ("failed", 0, "The list has “Ann”, but under “Owner”.")
+
+
 def test_a_run_waits_for_the_page_and_can_end_on_what_it_shows(desk, runner, backend, editor_of):
     editor = editor_of(tickets.add)
     editor.add("wait", test="text", text="Nothing is open", seconds=12, reloads=True)

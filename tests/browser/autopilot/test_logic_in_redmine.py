@@ -91,6 +91,13 @@ def changes(site):
     return dict(site.sql("SELECT journalized_id, count(*) FROM journals GROUP BY 1"))
 
 
+def create_issue(me, subject):
+    me.click("#content a.new-issue")
+    me.type("#issue_subject", subject)
+    me.click("#issue-form [name=commit]")
+    me.page.locator("#flash_notice").wait_for()
+
+
 def versions(site):
     return sorted(name for (name,) in site.sql("SELECT name FROM versions"))
 
@@ -186,6 +193,14 @@ def test_sixty_issues_on_three_pages_are_closed_once_each_though_the_server_is_k
     assert run["outcome"] == "verified"
 
 
+def test_each_item_of_an_input_begins_on_the_first_page_again(desk, site, record):
+    editor = record(redmine.ISSUES, create_issue, "Order toner")
+    editor.add("repeat", items_of="subject", name="Subjects")
+    run = ended(desk.api, call(desk, editor.publish(), inputs={"subjects": ["A", "B", "C"]}, approve=True))
+    made = site.sql("SELECT subject FROM issues WHERE length(subject) = 1")
+    assert (run["outcome"], made) == ("verified", [("A",), ("B",), ("C",)]), run["reason"]
+
+
 def test_a_scheduled_batch_leaves_out_the_fields_that_each_row_leaves_empty(desk, site, record):
     def task(me):
         me.click("#content a.new-issue")
@@ -207,7 +222,7 @@ def test_a_scheduled_batch_leaves_out_the_fields_that_each_row_leaves_empty(desk
     wait_for(lambda: desk.api.get(f"batches/{batch['id']}/")["status"] != "running", seconds=200)
     rows = desk.api.rows(f"batches/{batch['id']}/rows/")
     assert [each["status"] for each in rows] == ["done", "done", "done", "invalid"], json.dumps(rows)
-    assert site.sql("SELECT subject, description, estimated_hours FROM issues WHERE id > 61") == [
+    assert site.sql("SELECT subject, description, estimated_hours FROM issues ORDER BY id")[-3:] == [
         ("Paint", "", 2),
         ("Sweep", "The yard", None),
         ("Dust", "", None),

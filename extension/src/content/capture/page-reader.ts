@@ -44,7 +44,7 @@ export class PageReader {
     if (!this.query) return undefined;
     const { step, turn, wants_lists, wants_quiet } = this.query;
     const found = wants_lists ? findLists(scan, this.query) : [];
-    const lists = describeLists(found, scan).map((each, at) => ({
+    const lists = describeLists(found, scan, this.query.sought).map((each, at) => ({
       ...each,
       can_scroll: this.canScroll(found[at] as FoundList),
     }));

@@ -18,15 +18,17 @@ export interface Grid {
   cells: string[][];
 }
 
+export type CellReader = (cell: Element) => string;
+
 export const cellsOf = (row: Element): Element[] =>
   [...row.querySelectorAll(CELL)].filter(
     (cell) => cell.parentElement?.closest("tr, [role=row]") === row && isRendered(cell),
   );
 
 /** Read a table. A cell that spans several columns or rows counts for the first column and for each row. */
-export function readTable(headings: Element[], rows: Element[]): Grid {
+export function readTable(headings: Element[], rows: Element[], read: CellReader): Grid {
   const names = spread(headings, (cell, isFirst) => (isFirst || headings.length > 1 ? headingOf(cell) : ""));
-  const cells = spread(rows, (cell, isFirst) => (isFirst ? cellText(cell) : ""));
+  const cells = spread(rows, (cell, isFirst) => (isFirst ? read(cell) : ""));
   const data = spread(rows, (cell) => (holdsOnlyCommands(cell) ? "" : "data"));
   const width = Math.min(Math.max(0, ...[...names, ...cells].map((each) => each.length)), MAX_COLUMNS);
   const header = Array.from({ length: width }, (_, at) =>
@@ -42,14 +44,14 @@ export function readTable(headings: Element[], rows: Element[]): Grid {
 }
 
 /** Read a list of cards. Texts are in one column if they have the same place in their cards' markup. */
-export function readItems(items: Element[]): Grid {
+export function readItems(items: Element[], read: CellReader): Grid {
   const places = new Map<string, string>();
   const rows = items.map((item) => {
     const blocks = [...textBlocksOf(item)].filter((each) => !(each.closest("button") || isHiddenAway(each)));
     const keys = uniqueNames(blocks.map((each) => placeIn(item, each)));
     for (const [at, key] of keys.entries())
       if (!places.has(key)) places.set(key, columnName(blocks[at], item));
-    return new Map(keys.map((key, at) => [key, cellText(blocks[at] as Element)]));
+    return new Map(keys.map((key, at) => [key, read(blocks[at] as Element)]));
   });
   const keys = [...places.keys()].slice(0, MAX_COLUMNS);
   return {
@@ -61,12 +63,20 @@ export function readItems(items: Element[]): Grid {
 /** Return a cell's text as it is drawn. With none, its fields' values or its pictures' descriptions count. */
 export function cellText(cell: Element): string {
   if (isMasked(cell)) return MASK;
+  const others = () =>
+    [...cell.querySelectorAll<HTMLImageElement>("input, select, textarea, img[alt]")]
+      .filter((each) => isRendered(each) && !isMasked(each))
+      .map((each) => (each.localName === "img" ? each.alt : (stateOf(each)?.value ?? "")));
+  return cleanText(drawnText(cell, matchesMaskSelector).trim() || others().join(" "), CELL_CHARS);
+}
+
+function drawnText(cell: Element, isHidden: (element: Element) => boolean): string {
   let text = "";
   const read = (parent: Element): void => {
     for (const node of drawnChildren(parent)) {
       if (node instanceof Text) text += node.data;
       if (!(node instanceof Element && isRendered(node)) || node.matches("input, select, textarea")) continue;
-      if (matchesMaskSelector(node)) text += ` ${MASK} `;
+      if (isHidden(node)) text += ` ${MASK} `;
       else if (!(text.trim() && node.matches(COMMANDS)) && !isOnlySpoken(node)) {
         const gap = isInline(node) ? "" : " ";
         text += gap;
@@ -76,12 +86,21 @@ export function cellText(cell: Element): string {
     }
   };
   read(cell);
-  const others = () =>
-    [...cell.querySelectorAll<HTMLImageElement>("input, select, textarea, img[alt]")]
-      .filter((each) => isRendered(each) && !isMasked(each))
-      .map((each) => (each.localName === "img" ? each.alt : (stateOf(each)?.value ?? "")));
-  return cleanText(text.trim() || others().join(" "), CELL_CHARS);
+  return text;
 }
+
+/** Read cells so that a masked one shows as much as it has of `sought`, a text that the server already knows. */
+export const comparingWith =
+  (sought: string): CellReader =>
+  (cell) => {
+    const shown = cellText(cell);
+    if (!shown.includes(MASK)) return shown;
+    const plain = (text: string) => text.replace(/\s+/g, " ").trim().toLowerCase();
+    const own = plain(drawnText(cell, () => false));
+    const start = own.replace(/ ?(…|\.{3})$/, "");
+    if (own === plain(sought)) return sought;
+    return start && start !== own && plain(sought).startsWith(start) ? `${start}…` : shown;
+  };
 
 const isOnlySpoken = (element: Element): boolean =>
   element.childElementCount === 0 && !element.matches("br") && isHiddenAway(element);

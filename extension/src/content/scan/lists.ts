@@ -2,7 +2,7 @@
 import type { ListedRow, ListTarget, PageList, PageQuery } from "../../shared/protocol";
 import { rules } from "../privacy/rules";
 import { maskUrl } from "../privacy/secrets";
-import { cellsOf, type Grid, readItems, readTable } from "./cells";
+import { type CellReader, cellsOf, cellText, comparingWith, type Grid, readItems, readTable } from "./cells";
 import type { ElementScan } from "./element-scan";
 import { textOf } from "./names";
 import { findPagers, pagerOf } from "./pagers";
@@ -43,7 +43,7 @@ export function findLists(
   return [...tables, ...cards].slice(0, MAX_LISTS);
 }
 
-export function describeLists(lists: FoundList[], scan: ElementScan): PageList[] {
+export function describeLists(lists: FoundList[], scan: ElementScan, sought?: string): PageList[] {
   const refs = new Map(lists.flatMap(({ rows }) => rows.map((row): [Element, string[]] => [row, []])));
   for (const { rendered, facts } of scan.elements.values())
     for (const each of selfAndAncestors(rendered)) refs.get(each)?.push(facts.ref);
@@ -52,7 +52,11 @@ export function describeLists(lists: FoundList[], scan: ElementScan): PageList[]
     const others = lists
       .filter((each) => each !== list && each.rows.length > 0)
       .map(({ element }) => element);
-    const [grid, pager, scroller] = [gridOf(list), pagerOf(list.element, pagers, others), scrollerOf(list)];
+    const [grid, pager, scroller] = [
+      gridOf(list, sought ? comparingWith(sought) : cellText),
+      pagerOf(list.element, pagers, others),
+      scrollerOf(list),
+    ];
     const origin = scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
     const rows = list.rows.map(
       (row, at): ListedRow => ({
@@ -65,6 +69,7 @@ export function describeLists(lists: FoundList[], scan: ElementScan): PageList[]
     return {
       ...outlineOf(list, grid, scan),
       xpath: xpathOf(list.element),
+      sought,
       rows: rows.filter(({ cells, refs }) => cells.some(Boolean) || refs?.length),
       next: pager?.next?.facts.ref,
       is_next_certain: pager?.isCertain,
@@ -82,9 +87,23 @@ export function listTargetOf(element: Element, scan: ElementScan): ListTarget | 
     tables.findLast((each) => each.element.contains(element)) ??
     (card?.parentElement && { element: card.parentElement, rows: siblingsLike(card) });
   if (!own) return undefined;
-  const outline = outlineOf(own, gridOf(own), scan);
+  const outline = outlineOf(own, gridOf(own, cellText), scan);
   const others = findLists(scan, { rows: outline.selector }).filter((each) => each.element !== own.element);
-  return { ...outline, others: [...new Set(others.map(selectorOf))] };
+  const [listed] = describeLists([own, ...others], scan);
+  return {
+    ...outline,
+    others: [...new Set(others.map(selectorOf))],
+    column: columnOf(element, own),
+    may_have_pages: Boolean(listed?.next && !listed.is_next_certain),
+  };
+}
+
+/** Return the index of the one column whose text an element is or holds. */
+function columnOf(element: Element, list: FoundList): number | undefined {
+  const isOwn = (cell: Element) => cell.contains(element) || element.contains(cell);
+  const { cells } = gridOf(list, (cell) => cellText(cell) && (isOwn(cell) ? "own" : "other"));
+  const columns = new Set(cells.flatMap((row) => row.flatMap((text, at) => (text === "own" ? [at] : []))));
+  return columns.size === 1 ? [...columns][0] : undefined;
 }
 
 export function scrollerOf({ element, rows }: FoundList): Element {
@@ -158,9 +177,9 @@ function siblingsLike(element: Element): Element[] {
   );
 }
 
-function gridOf({ rows, headings }: FoundList): Grid {
+function gridOf({ rows, headings }: FoundList, read: CellReader): Grid {
   if (rules.labelsOnly) return { header: [], cells: [] };
-  return headings ? readTable(headings, rows) : readItems(rows);
+  return headings ? readTable(headings, rows, read) : readItems(rows, read);
 }
 
 function outlineOf(list: FoundList, { header }: Grid, scan: ElementScan) {
