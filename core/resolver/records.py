@@ -74,8 +74,8 @@ def find_counterparts(element: Element, record: Record, screen: Screen) -> list[
     alike = (each for each in screen.elements if each.role == element.role and record.of(each))
     members = [each for each in alike if _signature(each, record) == signature]
     # A row may link to its record twice. The link in the recorded place stands for both.
-    place, links = _place(element, record), dict[object, Element]()
-    for at, each in sorted(enumerate(members), key=lambda each: _place(each[1], record) != place):
+    place, links = place_in_row(element, record), dict[object, Element]()
+    for at, each in sorted(enumerate(members), key=lambda each: place_in_row(each[1], record) != place):
         row = None if record.by == "label" else each.row
         links.setdefault((row, each.attr("href")) if _is_a_rows_link(element) else at, each)
     kept = set(map(id, links.values()))
@@ -135,11 +135,11 @@ def _signature(element: Element, record: Record) -> tuple[object, ...]:
     # With no words of its own, a control is known by its icon or its place in the list.
     is_known = label or name or address or element.role == "option"
     icon = "" if element.role == "checkbox" else element.attr("icon")  # A box's icon is its state.
-    place = "" if is_known else icon or _place(element, record)
+    place = "" if is_known else icon or place_in_row(element, record)
     return (element.role, element.landmark, element.dialog is None, label, address, name, place)
 
 
-def _place(element: Element, record: Record) -> str:
+def place_in_row(element: Element, record: Record) -> str:
     outside, row, inside = (element.xpath or "").rpartition("/tr[")
     if row and record.by == "label":
         # A list of suggestions may stand in one cell.

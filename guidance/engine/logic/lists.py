@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from core.language.text import fold, stable_text
 from core.resolver import find_element
-from core.resolver.records import find_record_controls
+from core.resolver.records import find_record_controls, place_in_row
 from core.resolver.sameness import is_same_label
 from core.screen.elements import Element, Screen
 from core.screen.lists import ListedRow, ListTarget, PageList
@@ -97,9 +97,14 @@ def _find_records(step: StepPlan, screen: Screen, lists: Sequence[PageList], poi
     record, target = step.binding.record, step.target
     assert record
     assert target
+    members = find_record_controls(target, record, screen, careful=True).members
+    # A row may link to its record twice, by its number and by its title.
+    place = place_in_row(target.control, record)
+    linked = {each.attr("href") for each in members if each.is_link and place_in_row(each, record) == place}
     names = {
         each.ref: record.name_of(each)
-        for each in find_record_controls(target, record, screen, careful=True).members
+        for each in members
+        if each.attr("href") not in linked or place_in_row(each, record) == place
     }
 
     def records_in(listed: PageList) -> list[SeenRow]:

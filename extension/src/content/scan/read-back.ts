@@ -21,12 +21,17 @@ addEventListener(
 export function countValuesShown(
   values: Record<string, string> | undefined,
 ): Record<string, number> | undefined {
-  const sought = Object.entries(values ?? {})
-    .map(([id, value]) => [id, lettersOf(value).slice(0, COMPARED_CHARS)] as const)
-    .filter(([, letters]) => letters.length >= MIN_CHARS);
+  const sought = Object.entries(values ?? {}).filter(
+    ([, value]) => partsOf(value).join(".").length >= MIN_CHARS,
+  );
   if (sought.length === 0 || !document.body) return undefined;
-  const text = lettersOf(textIn(document.body));
-  return Object.fromEntries(sought.map(([id, letters]) => [id, text.split(letters).length - 1]));
+  const text = textIn(document.body);
+  const [letters, parts] = [lettersOf(text), partsOf(text).join(".")];
+  const count = (value: string) =>
+    lettersOf(value).length < MIN_CHARS
+      ? parts.split(partsOf(value).join(".")) // Its gap is what tells “2.0” from “2027”.
+      : letters.split(lettersOf(value).slice(0, COMPARED_CHARS));
+  return Object.fromEntries(sought.map(([id, value]) => [id, count(value).length - 1]));
 }
 
 /** Return the page's text. Fields and messages count only on a page not typed in, where they are no echo. */
@@ -44,8 +49,10 @@ function textIn(element: Element): string {
 }
 
 /** Reduce text to lower-case letters and digits, since an app may show a value with other spacing or case. */
-const lettersOf = (text: string) =>
+const lettersOf = (text: string) => partsOf(text).join("");
+
+const partsOf = (text: string): string[] =>
   text
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
+    .match(/[\p{L}\p{N}]+/gu) ?? [];
