@@ -163,7 +163,7 @@ def _read_list(state: State, step: StepPlan, text: str, screen: Screen) -> Findi
     if test == "empty":
         reason = "The list has rows." if found.rows else "The list is empty."
         return Finding(holds=not found.rows, reason=reason, listed=view)
-    finding = _test_row(found, step.target and step.target.in_list, text)
+    finding = _test_row(found, step.target.in_list if step.target else None, text)
     # A waiting step keeps to its page.
     is_all = step.kind == "wait" and not finding.doubt and finding.holds is None
     return finding.replace(listed=view, holds=False if is_all else finding.holds)
