@@ -96,6 +96,18 @@ BREAK_SECONDS = 120
 IMPORT_BYTES = 1024 * MB
 # The events in a recording: a month of one person's work. Stepmark's clients then start a new recording.
 RECORDING_EVENTS = 100_000
+# The size of a UI log as CSV, XLSX or XES, which is read into memory.
+LOG_BYTES = 100 * MB
+# The columns of a UI log. Loggers write up to about fifty.
+LOG_COLUMNS = 200
+# The people in a UI log, who each get a recording.
+LOG_PEOPLE = 500
+# How long a UI log is kept for its columns to be confirmed.
+LOG_PREVIEW_HOURS = 24
+# The corrections of Discover's results that can still be undone.
+CORRECTIONS_KEPT = 100
+# The working days in a month, by which Discover scales the days that were recorded.
+WORKING_DAYS = 21
 
 # The size of one import of guides: some hundreds, with their pictures. All are read before any is stored.
 GUIDES_BYTES = 256 * MB

@@ -15,7 +15,7 @@ from core.errors import Refusal, TooLarge
 _Result = TypeVar("_Result")
 
 # Each parser's process is forked from one that has imported these once.
-PRELOADED = ["procedures.imports.files", "automation.batches.sheets.tables"]
+PRELOADED = ["procedures.imports.files", "automation.batches.sheets.tables", "recorder.ui_logs.events"]
 OUT_OF_MEMORY = f"Reading it takes more than {limits.PARSER_BYTES // limits.MB} MB of memory. Split it."
 
 

@@ -9,6 +9,11 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 
 
+def xml_text(text: str) -> str:
+    """Drop the characters that XML cannot hold."""
+    return _NOT_XML.sub("", text)
+
+
 def write_csv(lines: Iterable[Sequence[str]]) -> bytes:
     """Return CSV with the BOM that Excel needs, and with formula-like cells escaped."""
     file = io.StringIO()
@@ -25,7 +30,7 @@ def write_xlsx(lines: Iterable[Sequence[str]], title: str) -> bytes:
     workbook, file = Workbook(write_only=True), io.BytesIO()
     sheet = workbook.create_sheet(title)
     for line in lines:
-        cells = [WriteOnlyCell(sheet, _NOT_XML.sub("", each)) for each in line]
+        cells = [WriteOnlyCell(sheet, xml_text(each)) for each in line]
         for cell in cells:
             cell.data_type, cell.number_format = "s", "@"
         sheet.append(cells)

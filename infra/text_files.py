@@ -22,12 +22,12 @@ SAMPLE_CHARS = 10_000
 _FENCED = re.compile(r"(?s)\s*```\w*(\r?\n.*\n)```\s*")
 
 
-def decode(content: bytes) -> tuple[str, list[str]]:
+def decode(content: bytes, most: int = limits.BODY_BYTES) -> tuple[str, list[str]]:
     """Return the text, and a note for the reader if its encoding was a guess."""
-    if len(content) > limits.BODY_BYTES:
-        raise TooLarge(f"It is larger than {limits.BODY_BYTES // limits.MB} MB.")
+    if len(content) > most:
+        raise TooLarge(f"It is larger than {most // limits.MB} MB.")
     found = chardet.detect_all(
-        content, max_bytes=limits.BODY_BYTES, include_encodings=UNICODE + WINDOWS, compat_names=False
+        content, max_bytes=most, include_encodings=UNICODE + WINDOWS, compat_names=False
     )
     best = [each["encoding"] for each in found if each["confidence"] >= found[0]["confidence"] * TIE]
     if (encoding := COMMONEST if COMMONEST in best else best[0]) is None:

@@ -167,6 +167,8 @@ class Binding(Document):
     """The values that the step tests, or the list whose items it repeats for."""
     sets: Slot | None = None
     """The variable that the step itself sets: a loop's row or item, or the rows that it reads."""
+    trims: bool | None = None
+    """The step cuts down what the step before has pasted into its field."""
 
     @property
     def uses(self) -> list[Slot]:

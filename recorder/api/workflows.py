@@ -2,6 +2,7 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
+from django.http import HttpResponse
 from django_filters import FilterSet, UUIDFilter
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -12,9 +13,11 @@ from rest_framework.response import Response
 from core.errors import NotFound
 from core.screen.bindings import Binding, Slot
 from infra.api.fields import DumpedField, TextField
-from recorder.models import RawWorkflow, Recording, RefinedWorkflow
-from recorder.services import corrections
+from infra.web.views import attachment
+from recorder.models import Correction, RawWorkflow, Recording, RefinedWorkflow
+from recorder.services import corrections, undoing
 from recorder.services.refinement import refine_again
+from recorder.services.task_logs import export_tasks
 from recorder.services.workflow_views import WorkflowView, build_views
 from teams.api.base import TeamViewSet
 
@@ -31,6 +34,8 @@ class WorkflowStepSerializer(serializers.Serializer):
     action = serializers.CharField()
     binding = DumpedField(Binding)
     events = serializers.ListField(child=serializers.UUIDField())
+    seconds = serializers.FloatField()
+    needs_a_person = serializers.CharField(help_text="Why the autopilot would hand it over, if it would.")
 
 
 class VariantSerializer(serializers.Serializer):
@@ -50,6 +55,7 @@ class WorkflowSerializer(serializers.Serializer):
     people = serializers.IntegerField(source="workflow.people")
     total_seconds = serializers.FloatField(source="workflow.total_seconds")
     typical_seconds = serializers.FloatField(source="workflow.typical_seconds")
+    automatable = serializers.FloatField(source="workflow.automatable", allow_null=True)
     created_at = serializers.DateTimeField(source="workflow.created_at")
     sources = serializers.ListField(child=SourceField())
     steps = WorkflowStepSerializer(many=True)
@@ -92,6 +98,12 @@ class WorkflowViewSet(TeamViewSet):
     queryset = RefinedWorkflow.objects.defer("profiles")
     serializer_class = WorkflowSerializer
     filterset_class = WorkflowFilter
+
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @action(detail=False, url_path="export/<slug:kind>")
+    def export(self, request: Request, kind: str) -> HttpResponse:
+        """Give the tasks as an event log, in `xes` or `csv`."""
+        return attachment(*export_tasks(self.member, kind))
 
     @extend_schema(request=WorkflowNameSerializer)
     def partial_update(self, request: Request, pk: UUID) -> Response:
@@ -137,3 +149,22 @@ class WorkflowViewSet(TeamViewSet):
         self.member.require_editor()
         new = corrections.separate(self.member, workflow, self.validated(SourcesSerializer)["sources"])
         return Response(self.get_serializer(new).data, status=201)
+
+
+class CorrectionSerializer(serializers.ModelSerializer[Correction]):
+    class Meta:
+        model = Correction
+        fields = ["id", "kind", "words", "recording", "created_at"]
+
+
+class CorrectionViewSet(TeamViewSet):
+    """The corrections that can still be undone, the latest first."""
+
+    queryset = Correction.objects.all()
+    serializer_class = CorrectionSerializer
+
+    @extend_schema(request=None, responses={204: None})
+    @action(detail=True, methods=["post"])
+    def undo(self, request: Request, pk: UUID) -> Response:
+        undoing.undo(self.member, self.get_object())
+        return Response(status=204)

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from core.conditions.screen_diff import compare_screens
-from core.language.text import fold, remove_phrase, stable_text
+from core.language.text import fold, mentions, remove_phrase, stable_text
 from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Screen
 from core.screen.events import ENTRIES, MOVES, Event
 from core.screen.urls import url_pattern
 from recorder.mining.screen_index import ScreenIndex
+
+# How many of the last steps of its path a control with no name is known by.
+PLACE_STEPS = 4
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,27 @@ class Action:
         code = element.attr("name") or ("" if is_one_of_many else element.attr("id"))
         names = address if "{" in address else label or code or address or element.attr("icon")
         return re.sub(r"\d+", "0", fold(names or element.role or element.tag or ""))
+
+    @cached_property
+    def identity(self) -> str:
+        """What the action is known by on any screen: its control's name or place, or where it went."""
+        event, element = self.event, self.event.element
+        if event.type in MOVES:
+            return url_pattern(event.url) if event.url else event.app or ""
+        if element is None:
+            return self.control
+        record = element.attr("item").partition("\n")[0] if event.type == "check" else ""
+        name = "" if record and mentions(element.label, record) else self.control
+        if re.sub(r"[\W0]", "", name) not in ("", element.role, element.tag):
+            return name
+        # The start of a path shifts with the rest of the page, and a row's number with the record.
+        numbers = r"\[\d+\]" if element.attr("item") else r"(?:(?<=/tr)|(?<=/li))\[\d+\]"
+        steps = re.sub(numbers, "", element.xpath or "").split("/")[-PLACE_STEPS:]
+        return f"{name} {'/'.join(steps)}"
+
+    @cached_property
+    def writes(self) -> bool:
+        return any(each.writes for each in self.event.effects or ())
 
     @cached_property
     def does_work(self) -> bool:

@@ -12,16 +12,17 @@ def seam(last: Move, first: Move) -> str:
 
 
 def apply_overrides(
-    stretches: Sequence[range], moves: Sequence[Move], cuts: Mapping[str, bool]
-) -> list[range]:
-    result: list[range] = []
-    for stretch in stretches:
-        start = stretch.start
-        if result and cuts.get(seam(moves[result[-1][-1]], moves[start])) is False:
-            start = result.pop().start
-        for at in stretch[1:]:
-            if cuts.get(seam(moves[at - 1], moves[at])):
-                result.append(range(start, at))
-                start = at
-        result.append(range(start, stretch.stop))
-    return result
+    stretches: Sequence[list[int]], moves: Sequence[Move], cuts: Mapping[str, bool]
+) -> list[list[int]]:
+    result: list[list[int]] = []
+    for first, *rest in stretches:
+        last = result[-1][-1] if result else first
+        if last < first and cuts.get(seam(moves[last], moves[first])) is False:
+            result[-1] += range(last + 1, first + 1)
+        else:
+            result.append([first])
+        for at in rest:
+            if cuts.get(seam(moves[result[-1][-1]], moves[at])):
+                result.append([])
+            result[-1].append(at)
+    return sorted(result)

@@ -173,6 +173,8 @@ def merge(occurrences: Sequence[Mapping[Step, Action]]) -> list[MergedStep[Step]
     for at, (step, role) in enumerate(roles.items()):
         first, own = next(iter(steps[step])), list(steps[step].values())
         binding, original = binder.binding(at), originals[first][step]
+        if any(_trims(a, b) for (_, a), (other, b) in pairwise(occurrences[first].items()) if other == step):
+            binding = binding.replace(trims=True)
         merged.append(MergedStep(step, role, binding, first, original, shown[step], own, learnt[step]))
     return merged
 
@@ -187,9 +189,19 @@ def _dedupe_pastes(occurrence: Mapping[Step, Action]) -> dict[Step, Action]:
     duplicates = {
         step
         for (_, first), (step, then) in pairwise(occurrence.items())
-        if (first.event.type, then.event.type) == ("paste", "input") and step_key(first) == step_key(then)
+        if _follows_its_paste(first, then) and not _trims(first, then)
     }
     return {step: action for step, action in occurrence.items() if step not in duplicates}
+
+
+def _follows_its_paste(first: Action, then: Action) -> bool:
+    return (first.event.type, then.event.type) == ("paste", "input") and step_key(first) == step_key(then)
+
+
+def _trims(first: Action, then: Action) -> bool:
+    """Whether the second action leaves less in the field than the first has pasted there."""
+    pasted, left = ((each.event.value or "").strip() for each in (first, then))
+    return _follows_its_paste(first, then) and bool(pasted and left) and pasted not in left
 
 
 def _dedupe_clicks(occurrence: Mapping[Step, Action]) -> dict[Step, Action]:

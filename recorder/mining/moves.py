@@ -1,22 +1,28 @@
 """Moves: actions reduced to what segmentation needs, such as their step and whether they may end a task."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
 from core.language.meaning import wording_of
 from core.language.vocabulary import WRITE_ACTIONS
 from core.screen.elements import FIELD_ROLES, Element
-from core.screen.events import ENTRIES, MOVES, Event
+from core.screen.events import ENTRIES, GESTURES, MOVES, Event
 from recorder.mining.actions import Action
+from recorder.mining.address_twins import find_twins
 from recorder.mining.screen_index import MENUS
 
 # After a pause this long, the person may have turned to another task.
 PAUSE_MS = 60_000
+# The most actions between a copy and its paste, for both to be one piece of work.
+CARRIED_FOR = 10
 # A longer label is a sentence that merely contains a finishing word.
 LABEL_TERMS = 4
 _FINISHING = WRITE_ACTIONS | {"=done", "=cancel", "=download", "=export", "=print", "=logout"}
 _CONTINUING = frozenset({"=next", "=back", "=search", "=filter", "=login", "=select", "=more", "=show"})
+
+Symbol = tuple[str, str]
+"""What recurs in a log: an event's type and the action's identity."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +37,17 @@ class Move:
     navigates: bool
     """Whether it uses the app's own menus."""
     follows_a_pause: bool
+    symbol: Symbol
+    end_odds: float
+    start_odds: float
+    """The log-odds, from its look alone, that such a step can end a task, and that it can begin one."""
+    carries: bool
+    """Whether something that was copied before it has yet to be pasted."""
+    value: str | None
+
+    @property
+    def is_a_switch(self) -> bool:
+        return self.symbol[0] in MOVES
 
     @property
     def starts_afresh(self) -> bool:
@@ -44,9 +61,10 @@ class Move:
 def to_moves(actions: Sequence[Action]) -> list[Move]:
     moves: list[Move] = []
     has_entries, has_a_form_open, last = False, False, None
+    carrying, twins = set(_between_copy_and_paste(actions)), find_twins(actions)
     for at, action in enumerate(actions):
         event = action.event
-        screen_key = f"{event.app or ''} {action.screen_key}"
+        screen_key = f"{event.app or ''} {twins.get(action.screen_key, action.screen_key)}"
         may_finish = _may_finish(action, has_entries, actions[at + 1 : at + 3])
         if may_finish and has_a_form_open and _is_dialog_detour(action, actions[at + 1 : at + 2]):
             may_finish = False
@@ -54,12 +72,53 @@ def to_moves(actions: Sequence[Action]) -> list[Move]:
         has_a_form_open = (has_a_form_open and not may_finish) or fills_a_form
         is_paused = bool(last and event.timestamp and event.timestamp - last > PAUSE_MS)
         navigates = _navigates(actions[at : at + 2]) and not may_finish
-        control = (event.type, action.control + (screen_key if event.type in MOVES else ""))
-        is_work = _enters_data(event) or event.type in ("copy", "drag")
-        leads_to = action.next_screen_key
-        moves.append(Move(control, screen_key, leads_to, is_work, may_finish, navigates, is_paused))
+        moves.append(
+            Move(
+                control=(event.type, action.control + (screen_key if event.type in MOVES else "")),
+                screen_key=screen_key,
+                leads_to=action.next_screen_key,
+                is_work=_enters_data(event) or event.type in ("copy", "drag"),
+                may_finish=may_finish,
+                navigates=navigates,
+                follows_a_pause=is_paused,
+                symbol=(event.type, action.identity),
+                end_odds=_end_odds(action, may_finish=may_finish, has_entries=has_entries),
+                start_odds=_start_odds(action, navigates=navigates, may_finish=may_finish),
+                carries=at in carrying,
+                value=event.value,
+            )
+        )
         has_entries, last = _enters_data(event) or (has_entries and not may_finish), event.timestamp or last
     return moves
+
+
+def _end_odds(action: Action, *, may_finish: bool, has_entries: bool) -> float:
+    event, element = action.event, action.event.element
+    if event.type in (*ENTRIES, *GESTURES, *MOVES):
+        return -1 if action.writes or action.is_confirmed else -3
+    if may_finish:
+        return 3 if action.writes or action.is_confirmed or event.type == "submit" else 1.5
+    if event.effects is not None or (element and (element.is_link or element.role == "link")):
+        return -2
+    return 0 if has_entries else -1
+
+
+def _start_odds(action: Action, *, navigates: bool, may_finish: bool) -> float:
+    event = action.event
+    if navigates or event.type in MOVES:
+        return 2
+    if may_finish or _is_in_a_dialog(action) or event.type in ("submit", "paste", "key"):
+        return -3
+    return -1.5 if _enters_data(event) else 0
+
+
+def _between_copy_and_paste(actions: Sequence[Action]) -> Iterator[int]:
+    copied = None
+    for at, action in enumerate(actions):
+        if action.event.type == "paste" and copied is not None and at - copied <= CARRIED_FOR:
+            yield from range(copied + 1, at + 1)
+        if action.event.type in ("copy", "paste"):
+            copied = at if action.event.type == "copy" else None
 
 
 def _navigates(actions: Sequence[Action]) -> bool:
@@ -116,7 +175,7 @@ def _may_finish(action: Action, has_entries: bool, following: Sequence[Action]) 
         return has_entries and (event.value or "").endswith("Enter") and action.changes_screen
     if event.type != "click" or element is None or element.role in (*FIELD_ROLES, "checkbox", "radio", "tab"):
         return False
-    if action.is_confirmed:
+    if action.is_confirmed or action.writes:
         return True
     meanings = _meanings(element)
     if len(meanings) <= LABEL_TERMS and not meanings.isdisjoint(_FINISHING):

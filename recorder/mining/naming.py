@@ -225,7 +225,8 @@ def _is_a_command(action: Action) -> bool:
 
 def describe_workflow(workflow: Workflow, varying: Sequence[str] = ()) -> str:
     targets = [each.event.target for each in workflow if each.event.type in ENTRIES]
-    fields = list(dict.fromkeys(quoted(each.label) for each in targets if each and each.label))
+    labels = (each.label or (not each.place and field_label(each)) for each in targets if each)
+    fields = list(dict.fromkeys(quoted(each) for each in labels if each))
     first, last = (
         "" if _is_record_page(each) else " ".join(_stable_words(screen_label(each), set(varying)))
         for each in (workflow[0].before, workflow[-1].after or workflow[-1].before)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 from core.documents import Document
@@ -39,7 +39,8 @@ class Kind(Document):
 class ScreenIndex:
     """The known kinds of screen. A screen's key is the name of its kind, and is stable across recordings."""
 
-    def __init__(self, known: Iterable[Kind] = ()) -> None:
+    def __init__(self, known: Iterable[Kind] = (), site_of: Callable[[str], str] = str) -> None:
+        self._site_of = site_of
         self.discovered: list[Kind] = []
         self._kinds: dict[tuple[str, int], list[Kind]] = defaultdict(list)
         self._named: dict[int, tuple[Screen, str]] = {}
@@ -53,7 +54,7 @@ class ScreenIndex:
         return self._named[id(screen)][1]
 
     def _name(self, screen: Screen) -> str:
-        current = _kind_of(screen)
+        current = _kind_of(screen, screen.app or self._site_of(origin_of(screen.url)))
         if len(current.structure) < MIN_CONTROLS:
             return current.name if screen.url or screen.title or screen.with_role(*DIALOG_ROLES) else ""
         kinds = self._kinds[current.setting, len(current.path)]
@@ -69,10 +70,10 @@ class ScreenIndex:
         return new.name
 
 
-def _kind_of(screen: Screen) -> Kind:
+def _kind_of(screen: Screen, app: str) -> Kind:
     # A dialog's title is split like a path, since the words after its first may name a record.
     dialogs = [stable_text(each.label).partition(" ") for each in screen.with_role(*DIALOG_ROLES)]
-    setting = digest(screen.app or origin_of(screen.url), [first for first, _, _ in dialogs])
+    setting = digest(app, [first for first, _, _ in dialogs])
     # A window's title names its document, so its controls alone say which kind it is.
     title = "" if screen.app and screen.elements else stable_text(screen.title or "")
     path = _path_of(screen.url) if screen.url else (digest(title),)

@@ -1,103 +1,102 @@
 """Segmentation of a recording into tasks."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Mapping, Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from itertools import compress, groupby, pairwise
 from typing import NamedTuple
 
-from core.screen.events import MOVES
 from recorder.mining.actions import Action
 from recorder.mining.boundaries import find_boundaries
 from recorder.mining.boundary_overrides import apply_overrides
 from recorder.mining.grouping import group_by_task
 from recorder.mining.home_screens import cut_at_home
 from recorder.mining.moves import Move, to_moves
+from recorder.mining.stages import join_stages
+from recorder.mining.untangling import Places, untangle
+from recorder.mining.weights import Weights
 
-# With fewer occurrences of a task, its usual steps cannot be told from stray ones.
-MIN_OCCURRENCES = 3
-# A usual step scores 1, so a task's start moves back past up to three stray steps to include it.
-STRAY_PENALTY = 0.3
+# Each round can join two stages of a task.
+ROUNDS = 6
 
 
 class Segment(NamedTuple):
-    start: int
-    end: int
-    """Exclusive."""
+    places: Places
+    """The indexes of its actions. They have gaps where it was interrupted."""
     task: int
 
 
-def segment(actions: Sequence[Action], overrides: Mapping[str, bool] | None = None) -> list[Segment]:
+def segment(
+    actions: Sequence[Action], overrides: Mapping[str, bool] | None = None, weights: Weights | None = None
+) -> list[Segment]:
     """Return the tasks' segments in order. `overrides` has, by seam, whether editors want a cut there."""
-    moves = to_moves(actions)
-    starts = sorted({_include_navigation(each, moves) for each in find_boundaries(moves)})
-    has_screens = any(action.screen_key for action in actions)
-    if has_screens and not _has_clear_boundaries(moves, starts):
-        stretches = cut_at_home(actions)
-    else:
-        stretches = _trim([range(*each) for each in pairwise([0, *starts, len(moves)])], moves)
+    moves, weights = to_moves(actions), weights or Weights()
+    stretches = _cut_by_recurrence(moves, weights)
+    if any(action.screen_key for action in actions) and not _has_several_tasks(stretches, moves, weights):
+        stretches = [list(each) for each in cut_at_home(actions)]
     if overrides:
         stretches = apply_overrides(stretches, moves, overrides)
-    tasks = _tasks(stretches, moves)
-    return [Segment(each.start, each.stop, task) for each, task in zip(stretches, tasks, strict=True)]
+    return list(map(Segment, stretches, _tasks(stretches, moves, weights)))
 
 
-def _include_navigation(start: int, moves: list[Move]) -> int:
+def runs_of(places: Sequence[int]) -> list[range]:
+    """Return the unbroken stretches of these places."""
+    runs = (list(run) for _, run in groupby(enumerate(places), lambda each: each[1] - each[0]))
+    return [range(run[0][1], run[-1][1] + 1) for run in runs]
+
+
+def _cut_by_recurrence(moves: list[Move], weights: Weights) -> list[Places]:
+    starts = sorted({_include_switches(each, moves) for each in find_boundaries(moves, weights)})
+    stretches = [list(range(*each)) for each in pairwise([0, *starts, len(moves)]) if moves]
+    stretches = _join_all_stages(stretches, moves, weights)
+    stretches = untangle(stretches, _tasks(stretches, moves, weights), moves)
+    return _join_all_stages(_without_idle(stretches, moves, weights), moves, weights)
+
+
+def _include_switches(start: int, moves: list[Move]) -> int:
     """Move a task's start back over tab switches and navigation, which always belong to the next task."""
-    while start > 1 and moves[start - 1].control[0] in MOVES:
+    while start > 1 and moves[start - 1].is_a_switch:
         start -= 1
     return start
 
 
-def _has_clear_boundaries(moves: list[Move], starts: list[int]) -> bool:
-    """Whether one piece of work was finished twice, or two were finished with a fresh start between them."""
-    finished, has_worked = dict[int, Hashable](), False
-    for at, move in enumerate(moves):
-        if move.may_finish and has_worked:
-            finished[at] = move.step
-        has_worked = move.is_work or (has_worked and not move.may_finish)
-    between = range(min(finished, default=0), max(finished, default=0))
-    is_repeated = len(set(finished.values())) < len(finished)
-    return is_repeated or any(moves[at].starts_afresh and at in between for at in starts)
+def _join_all_stages(stretches: list[Places], moves: list[Move], weights: Weights) -> list[Places]:
+    for _ in range(ROUNDS):
+        joined = join_stages(stretches, _tasks(stretches, moves, weights), moves)
+        if len(joined) == len(stretches):
+            break
+        stretches = joined
+    return stretches
 
 
-def _tasks(stretches: list[range], moves: list[Move]) -> list[int]:
-    return group_by_task([moves[each.start : each.stop] for each in stretches])
+def _without_idle(stretches: list[Places], moves: list[Move], weights: Weights) -> list[Places]:
+    """Drop the stretches that do no work, unless they look the same thing up again and again."""
+    tasks = _tasks(stretches, moves, weights)
+    times, working = Counter(tasks), [_does_work(each, moves) for each in stretches]
+    # The first steps of a task that someone gave up are no lookup.
+    steps = Counter(moves[at].symbol for each in compress(stretches, working) for at in each)
+    return [
+        each
+        for each, task, does_work in zip(stretches, tasks, working, strict=True)
+        if does_work
+        or (len(each) > 2 and times[task] > 1 and steps[moves[each[-1]].symbol] < times[task] / 2)
+    ]
 
 
-def _trim(stretches: list[range], moves: list[Move]) -> list[range]:
-    tasks = _tasks(stretches, moves)
-    counts, usage = Counter(tasks), defaultdict[int, Counter[Hashable]](Counter)
-    for stretch, task in zip(stretches, tasks, strict=True):
-        usage[task].update({moves[at].control for at in stretch})
-    usual = {task: {each for each, n in usage[task].items() if 2 * n >= counts[task]} for task in counts}
-
-    parts: list[range] = []
-    for stretch, task in zip(stretches, tasks, strict=True):
-        start = _best_start(stretch, moves, usual[task]) if counts[task] >= MIN_OCCURRENCES else stretch.start
-        parts += filter(None, [range(stretch.start, start), range(start, stretch.stop)])
-    tasks = _tasks(parts, moves)
-    counts = Counter(tasks)
-    return [each for each, task in zip(parts, tasks, strict=True) if _is_a_task(each, moves, counts[task])]
+def _has_several_tasks(stretches: list[Places], moves: list[Move], weights: Weights) -> bool:
+    """Whether one piece of work was done twice, or two were finished with a fresh start between them."""
+    working = [each for each in stretches if _does_work(each, moves)]
+    tasks = _tasks(working, moves, weights)
+    finished = [
+        each
+        for each in working
+        if any(moves[at].is_work for at in each) and any(moves[at].may_finish for at in each)
+    ]
+    return len(set(tasks)) < len(tasks) or any(moves[each[0]].starts_afresh for each in finished[1:])
 
 
-def _best_start(stretch: range, moves: list[Move], usual: set[Hashable]) -> int:
-    """Return the start that includes the most of the task's usual steps and the fewest others."""
-    best, score, counted = (0.0, stretch.start), 0.0, set()
-    for at in reversed(stretch):
-        move = moves[at]
-        is_usual = move.control in usual and (move.is_work or move.control not in counted)
-        score += 1 if is_usual else -STRAY_PENALTY
-        counted.add(move.control)
-        best = max(best, (score, at))
-    # Include the navigation to the task's app, and repeats of its first step.
-    start = best[1]
-    while start > stretch.start and (
-        moves[start - 1].control[0] in MOVES or moves[start - 1].step == moves[start].step
-    ):
-        start -= 1
-    return start
+def _does_work(stretch: Places, moves: list[Move]) -> bool:
+    return any(moves[at].is_work or moves[at].may_finish for at in stretch)
 
 
-def _is_a_task(stretch: range, moves: list[Move], occurrences: int) -> bool:
-    has_effect = any(moves[at].is_work or moves[at].may_finish for at in stretch)
-    return has_effect or (len(stretch) > 2 and occurrences > 1)
+def _tasks(stretches: list[Places], moves: list[Move], weights: Weights) -> list[int]:
+    return group_by_task([[moves[at] for at in each] for each in stretches], weights.sameness)

@@ -29,6 +29,9 @@ VERBS = {
     "scroll": "Scroll to",
     "submit": "Submit",
 }
+TAGS = {"a": "link", "button": "button", "input": "field", "select": "list", "textarea": "field"}
+# Parts of an id that say what kind of control it is, and not what it is for.
+_CODE_FILLERS = {"input", "field", "txt", "btn", "button", "ctl", "inner", "form"}
 NOUNS = {
     "textbox": "field",
     "searchbox": "search field",
@@ -120,6 +123,10 @@ def instruction(event: Event, screen: Screen, binding: Binding) -> str:
     """Return the sentence for a run, with placeholders in place of the recorded values and record."""
     if event.type in MOVES and binding.opens:
         return f"Open {binding.opens.slot.placeholder}."
+    if binding.trims:
+        return (
+            f"Cut the pasted text in {_name_control(event.target, screen)} down to the part that is needed."
+        )
     control = _name_for_record(binding.record, event.element) if binding.record and event.element else None
     if control is None and event.element and event.target and not event.target.label and binding.enters:
         name = field_label(event.target)
@@ -145,7 +152,9 @@ def field_label(target: Target, *, is_a_records: bool = False) -> str:
         else (target.control.row or "").rstrip(":：* ")
     )
     label = (
-        clean_label(target) or (row if len(row) < QUOTE_CHARS / 2 else "") or humanise("".join(names[-1:]))
+        clean_label(target)
+        or (row if len(row) < QUOTE_CHARS / 2 else "")
+        or (humanise("".join(names[-1:])) if target.place else code_in_words(target.control))
     )
     return label.rstrip(".…") or ("Text" if _is_an_editor(target.control) else "")
 
@@ -215,9 +224,35 @@ def _name_control(target: Target | None, screen: Screen, unnamed: str = "control
     named = quoted(label) if label else f"the marked {noun or unnamed}"
     if not label and element and (icon := icon_words(element)):
         named = f"the {quoted(icon)} icon"
+    elif not label and element and not target.place:
+        named = _by_its_surroundings(element, noun or unnamed, screen)
     if beside and beside != MASK and beside.casefold().rstrip(":：* ") not in label.casefold():
         return f"{named} next to {quoted(beside)}"
     return named
+
+
+def _by_its_surroundings(element: Element, noun: str, screen: Screen) -> str:
+    """Name a control that has no label, and no picture to be marked in, as in a log from another tool."""
+    if name := code_in_words(element):
+        return quoted(name)
+    noun = {"control": TAGS.get(element.tag or "", noun)}.get(noun, noun)
+    if near := (element.nearby or "").partition("\n")[0]:
+        return f"the {noun} next to {quoted(near)}"
+    numbers = [int(each) for each in re.findall(r"\[(\d+)\]", element.xpath or "")[-3:] if each != "1"]
+    named = f"{noun} {numbers[-1]}" if numbers else f"the {noun}"
+    place = element.dialog or (screen_label(screen) if screen.url or screen.title else "")
+    return f"{named} on {quoted(place)}" if place else named
+
+
+def code_in_words(element: Element) -> str:
+    """Return the words in a control's name or id: “Student id” for `q6_studentId`."""
+    for code in (element.attr("name"), element.attr("id")):
+        words = [
+            each for each in humanise(code).lower().split() if len(each) > 1 and each not in _CODE_FILLERS
+        ]
+        if words:
+            return " ".join(dict.fromkeys(words)).capitalize()
+    return ""
 
 
 def _is_slider(event: Event) -> bool:

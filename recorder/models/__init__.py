@@ -10,11 +10,19 @@ from recorder.models.recordings import (
     Screenshot,
     ScreenshotPart,
 )
-from recorder.models.workflows import BoundaryOverride, RawWorkflow, RefinedStep, RefinedWorkflow, ScreenKind
+from recorder.models.workflows import (
+    BoundaryOverride,
+    Correction,
+    RawWorkflow,
+    RefinedStep,
+    RefinedWorkflow,
+    ScreenKind,
+)
 
 __all__ = [
     "BoundaryOverride",
     "Clip",
+    "Correction",
     "Echo",
     "Import",
     "RawWorkflow",

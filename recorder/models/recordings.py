@@ -227,6 +227,8 @@ class Import(TeamOwned):
     progress = models.PositiveSmallIntegerField(default=0, help_text="In percent.")
     problem = models.TextField(blank=True, help_text="Why it was refused.")
     recording = models.OneToOneField(Recording, models.CASCADE, null=True, blank=True, related_name="+")
+    preview = models.JSONField(null=True, editable=False, help_text="A UI log's columns, and what they mean.")
+    is_confirmed = models.BooleanField(default=False, editable=False)
 
     objects = ImportQuerySet.as_manager()
 
@@ -235,6 +237,11 @@ class Import(TeamOwned):
 
     def get_absolute_url(self) -> str:
         return reverse("recorder:import", args=[self.pk])
+
+    @property
+    def awaits_columns(self) -> bool:
+        """Whether someone has to confirm or correct what the log's columns mean."""
+        return bool(self.preview and self.file and not self.is_confirmed)
 
 
 class RecordedScreen(TeamOwned):

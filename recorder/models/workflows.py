@@ -62,6 +62,9 @@ class RefinedWorkflow(TeamOwned):
     people = models.PositiveIntegerField(default=0, help_text="By how many.")
     total_seconds = models.FloatField(default=0)
     typical_seconds = models.FloatField(default=0, help_text="The median.")
+    automatable = models.FloatField(
+        null=True, editable=False, help_text="The share of its time that the autopilot could take over."
+    )
     merged_into = models.ForeignKey(
         "self",
         models.CASCADE,
@@ -96,6 +99,9 @@ class RawWorkflow(TeamOwned):
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="raw_workflows")
     position = models.PositiveIntegerField(help_text="How many of the recording's events come before it.")
+    passed_over = models.JSONField(
+        default=list, editable=False, help_text="The indexes of the events that interrupted it."
+    )
     events = models.ManyToManyField(RecordedEvent, related_name="raw_workflows")
     ends_on = models.ForeignKey(RecordedScreen, models.RESTRICT, null=True, blank=True, related_name="+")
     started_at = models.DateTimeField()
@@ -117,9 +123,43 @@ class RawWorkflow(TeamOwned):
         return f"Raw workflow from event {self.position + 1}"
 
     @property
-    def places(self) -> range:
+    def places(self) -> list[int]:
         """The indexes of its events among the recording's."""
-        return range(self.position, self.position + len(self.keys))
+        passed = set(self.passed_over)
+        return [
+            at
+            for at in range(self.position, self.position + len(self.keys) + len(passed))
+            if at not in passed
+        ]
+
+
+class CorrectionQuerySet(TeamQuerySet["Correction"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member) if member.can_edit else self.none()
+
+
+class Correction(TeamOwned):
+    """An editor's correction of what mining found, with what it takes to undo that."""
+
+    class Kind(models.TextChoices):
+        RECUT = "recut"
+        SEPARATE = "separate"
+        MERGE = "merge"
+        RENAME = "rename"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    words = models.TextField()
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    before = models.JSONField()
+    recording = models.ForeignKey(Recording, models.CASCADE, null=True, related_name="+")
+
+    objects = CorrectionQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-created_at"]
+
+    def __str__(self) -> str:
+        return self.words
 
 
 class RefinedStepQuerySet(TeamQuerySet["RefinedStep"]):
@@ -135,6 +175,10 @@ class RefinedStep(TeamOwned):
         max_length=10, choices=[(name, name.capitalize()) for name in get_args(Role)], default="variant"
     )
     screen = models.CharField(max_length=200, blank=True)
+    seconds = models.FloatField(default=0, editable=False, help_text="The median time from the step before.")
+    needs_a_person = models.CharField(
+        max_length=100, blank=True, editable=False, help_text="Why, if it does."
+    )
     action = models.TextField(blank=True)
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     binding = models.JSONField(default=dict, blank=True, help_text="Its inputs and variables.")

@@ -1,19 +1,22 @@
 """Import of a file as a recording, either whole or not at all."""
 
 import time
-from collections.abc import Callable
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterable, Iterator
+from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from uuid import UUID
 
 from django.core.files import File
 from django.db import transaction
+from django.utils import timezone
 
 from core import limits
 from core.documents import storable_text
-from core.errors import Invalid, Refusal, TooLarge
+from core.errors import Conflict, Invalid, Refusal, TooLarge
 from core.screen.elements import Screen
+from core.screen.events import Event
 from core.screen.urls import origin_of
+from infra.isolation import run_isolated
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
 from infra.json_lines import format_line_error, parse_line
@@ -22,12 +25,17 @@ from recorder.images import with_resolution
 from recorder.models import Clip, Import, RecordedEvent, RecordedScreen, Recording, Screenshot
 from recorder.services import videos
 from recorder.services.descriptions import label_of, summary_of
+from recorder.services.known_events import known_places
 from recorder.services.refinement import REFINE
 from recorder.services.screenshots import discard_unused, store_screenshot
+from recorder.ui_logs.columns import Mapping, Preview
+from recorder.ui_logs.events import preview_log, read_sittings
+from recorder.ui_logs.tables import is_a_log
 from teams.models import Membership
 from teams.services.sites import require_recordable
 
 IMPORT = JobKind("recorder.import", Queue.MINING)
+EXPIRE = JobKind("recorder.expire_import")
 REPORT_SECONDS = 0.5
 BATCH = 200
 
@@ -40,25 +48,85 @@ def start_import(member: Membership, file: File, name: str) -> Import:
     return started
 
 
+@transaction.atomic
+def confirm_columns(started: Import, mapping: Mapping) -> None:
+    """Import a UI log with these meanings for its columns."""
+    started.refresh_from_db(from_queryset=Import.objects.select_for_update())
+    if not started.awaits_columns:
+        raise Conflict("This import is not waiting for its columns.")
+    preview = Preview.read(started.preview)
+    if len(mapping.columns) != len(preview.header):
+        raise Invalid(f"The log has {len(preview.header)} columns.", field="columns")
+    started.preview, started.is_confirmed, started.problem = (
+        preview.replace(mapping=mapping).as_json(),
+        True,
+        "",
+    )
+    started.save(update_fields=["preview", "is_confirmed", "problem"])
+    IMPORT.enqueue(started)
+
+
 def run_import(import_id: UUID) -> None:
     waiting = Import.objects.filter(pk=import_id, recording=None, problem="")
-    if (started := waiting.first()) is None:
+    if (started := waiting.first()) is None or started.awaits_columns:
         return
-    reader = _Reader(started)
+    readers: list[_Reader] = []
     try:
         with started.file.open("rb") as file:
-            reader.read(Archive(file, started.name), partial(_report_progress, started))
+            if not is_a_log(file, started.name):
+                readers.append(_Reader(started))
+                readers[0].read(Archive(file, started.name), partial(_report_progress, started))
+            elif started.is_confirmed:
+                readers += _read_log(started, file.read(limits.LOG_BYTES + 1))
+            else:
+                preview = run_isolated(preview_log, file.read(limits.LOG_BYTES + 1), while_waiting=keep_lease)
+                waiting.update(preview=preview.as_json())
+                EXPIRE.schedule(started, limits.LOG_PREVIEW_HOURS * 3600)
+                return
+        if not (new := [each for each in readers if each.drop_known_events()]):
+            raise Conflict("The team’s recordings have all of these actions already.")
         with transaction.atomic():
             if waiting.select_for_update().exists():
-                waiting.update(recording=reader.save(), progress=100, file="")
+                first, *_ = [each.save() for each in new]
+                waiting.update(recording=first, progress=100, file="", preview=None)
     except Refusal as refusal:
-        waiting.update(problem=storable_text(str(refusal)), file="")
+        # A log stays, since other meanings for its columns may mend it.
+        keeps_file = started.is_confirmed and not isinstance(refusal, Conflict)
+        waiting.update(
+            problem=storable_text(refusal.message if keeps_file else str(refusal)),
+            is_confirmed=False,
+            file=started.file.name if keeps_file else "",
+        )
+        if keeps_file:
+            return
     finally:
-        discard_unused(each for each in reader.screenshots if not each.events.exists())
-        for clip in reader.clips:
-            if not Clip.objects.filter(pk=clip.pk).exists():
-                clip.file.delete(save=False)
+        for reader in readers:
+            reader.discard_unsaved()
     started.file.delete(save=False)
+
+
+def expire(import_id: UUID) -> None:
+    """Delete a log whose columns nobody has confirmed."""
+    for started in Import.objects.filter(pk=import_id).exclude(file=""):
+        left = timedelta(hours=limits.LOG_PREVIEW_HOURS) - (timezone.now() - started.created_at)
+        rows = Import.objects.filter(pk=import_id, is_confirmed=False)
+        if left <= timedelta() and rows.update(
+            file="", preview=None, problem="Nobody confirmed its columns in time."
+        ):
+            started.file.delete(save=False)
+        else:
+            EXPIRE.schedule(started, max(left.total_seconds(), 3600))
+
+
+def _read_log(started: Import, content: bytes) -> Iterator["_Reader"]:
+    sittings = run_isolated(
+        read_sittings, content, Preview.read(started.preview).mapping, while_waiting=keep_lease
+    )
+    for number, events in enumerate(sittings):
+        reader = _Reader(started, number)
+        reader.add_events(events)
+        _report_progress(started, 95 * number // len(sittings))
+        yield reader
 
 
 def _report_progress(started: Import, percent: int) -> None:
@@ -69,7 +137,7 @@ def _report_progress(started: Import, percent: int) -> None:
 class _Reader:
     """A reader of an archive, which keeps the rows in memory until every line has been read."""
 
-    def __init__(self, started: Import) -> None:
+    def __init__(self, started: Import, number: int = 0) -> None:
         self.screenshots: set[Screenshot] = set()
         self.clips: list[Clip] = []
         self._team_id = started.team_id
@@ -77,7 +145,7 @@ class _Reader:
         self._recording = Recording(
             team_id=started.team_id,
             author_id=started.author_id,
-            session_id=f"import {started.pk}",
+            session_id=f"import {started.pk} {number}",
             status=Recording.Status.REFINING,
             stopped_at=started.created_at,
         )
@@ -106,6 +174,27 @@ class _Reader:
             clip.file = videos.store_file(self._team_id, content)
             self.clips.append(clip)
 
+    def add_events(self, events: Iterable[Event]) -> None:
+        for seq, event in enumerate(events):
+            self._add(None, Line.model_construct(**dict(event)), seq)
+
+    def drop_known_events(self) -> bool:
+        """Drop what the team has recorded or imported before, and return whether anything is left."""
+        rows = list(self._events.values())
+        for at in known_places(self._team_id, rows):
+            del self._events[rows[at].key]
+        used = {
+            id(screen) for row in self._events.values() for screen in (row.screen_before, row.screen_after)
+        }
+        self._screens = {key: each for key, each in self._screens.items() if id(each) in used}
+        return bool(self._events)
+
+    def discard_unsaved(self) -> None:
+        discard_unused(each for each in self.screenshots if not each.events.exists())
+        for clip in self.clips:
+            if not Clip.objects.filter(pk=clip.pk).exists():
+                clip.file.delete(save=False)
+
     def save(self) -> Recording:
         self._recording.event_count = len(self._events)
         self._recording.save()
@@ -115,12 +204,12 @@ class _Reader:
         REFINE.enqueue(self._recording)
         return self._recording
 
-    def _add(self, archive: Archive, line: Line, seq: int) -> None:
+    def _add(self, archive: Archive | None, line: Line, seq: int) -> None:
         key = line.id or (f"line:{seq}" if line.seq is None else f"{line.client}:{line.seq}")
         if key in self._events or key in self._replaced:
             return
         self._require_readable(origin_of(line.url), field="url")
-        picture = archive.picture(line.screenshot) if line.screenshot else None
+        picture = archive.picture(line.screenshot) if archive and line.screenshot else None
         row = RecordedEvent(
             team_id=self._team_id,
             recording=self._recording,
@@ -137,7 +226,7 @@ class _Reader:
         if picture:
             row.screenshot = store_screenshot(self._team_id, picture)
             self.screenshots.add(row.screenshot)
-        if line.result_screenshot:
+        if archive and line.result_screenshot:
             row.result_screenshot = store_screenshot(self._team_id, archive.picture(line.result_screenshot))
             self.screenshots.add(row.result_screenshot)
         # Leave the summary empty if OCR is needed, since refinement runs it on events that have none.
@@ -152,11 +241,13 @@ class _Reader:
         self._moment = max(filter(None, [own, self._moment]), default=None)
         return self._moment or datetime.fromtimestamp(0, UTC)
 
-    def _screen(self, archive: Archive, line: Line, field: str) -> RecordedScreen:
+    def _screen(self, archive: Archive | None, line: Line, field: str) -> RecordedScreen:
         name = getattr(line, field)
         key = name or (line.url, line.title)
         if key not in self._screens:
-            screen = archive.screen(name, field) if name else Screen(url=line.url, title=line.title)
+            screen = (
+                archive.screen(name, field) if archive and name else Screen(url=line.url, title=line.title)
+            )
             self._require_readable(origin_of(screen.url), field=field)
             row = RecordedScreen(team_id=self._team_id, recording=self._recording, data=screen.as_json())
             row.label = label_of(row)

@@ -1,8 +1,9 @@
 """Conversion of stored events into mining's actions and into raw workflows."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import pairwise
 from uuid import UUID
 
@@ -11,20 +12,27 @@ from django.db.models import F, QuerySet
 from core import limits
 from recorder.mining.actions import Action
 from recorder.mining.alignment import step_key
-from recorder.mining.grouping import Profile
 from recorder.mining.moves import to_moves
+from recorder.mining.profiles import Profile
 from recorder.mining.screen_index import Kind, ScreenIndex
 from recorder.models import RawWorkflow, RecordedEvent, RecordedScreen, Recording, ScreenKind
+from teams.models import Site
 
 
 @contextmanager
 def team_screen_index(team_id: UUID) -> Iterator[ScreenIndex]:
     """Yield the team's screen index, and then store the kinds of screen that it has discovered."""
     stored = ScreenKind.objects.filter(team=team_id).order_by("created_at").values_list("data", flat=True)
-    index = ScreenIndex(map(Kind.read, stored))
+    index = ScreenIndex(map(Kind.read, stored), site_origins(team_id))
     yield index
     rows = [ScreenKind(team_id=team_id, name=each.name, data=each.as_json()) for each in index.discovered]
     ScreenKind.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def site_origins(team_id: UUID) -> Callable[[str], str]:
+    """Return a function that gives all origins of a site as its first, so that they have the same screens."""
+    sites = list(Site.objects.filter(team=team_id).only("origins"))
+    return cache(lambda origin: next((each.origins[0] for each in sites if each.covers(origin)), origin))
 
 
 def load_with_screens(events: QuerySet[RecordedEvent]) -> list[RecordedEvent]:
@@ -62,17 +70,21 @@ def load_events(raws: Iterable[RawWorkflow]) -> dict[UUID, list[RecordedEvent]]:
 
 def build_raw_workflow(
     recording: Recording,
-    position: int,
+    places: Sequence[int],
     rows: Sequence[RecordedEvent],
     index: ScreenIndex,
     ends_on: RecordedScreen | None,
 ) -> RawWorkflow:
     actions = to_actions(rows, index, ends_on)
-    waits = ((then.occurred_at - first.occurred_at).total_seconds() for first, then in pairwise(rows))
+    pairs = pairwise(zip(places, rows, strict=True))
+    waits = (
+        (b.occurred_at - a.occurred_at).total_seconds() for (at, a), (then, b) in pairs if then == at + 1
+    )
     return RawWorkflow(
         team_id=recording.team_id,
         recording=recording,
-        position=position,
+        position=places[0],
+        passed_over=sorted(set(range(places[0], places[-1])).difference(places)),
         ends_on=ends_on,
         started_at=rows[0].occurred_at,
         seconds=sum(min(wait, limits.BREAK_SECONDS) for wait in waits),

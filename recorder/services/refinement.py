@@ -85,16 +85,17 @@ def _create_raw_workflows(recording: Recording) -> None:
         segments = segment(to_actions(rows, index), overrides)
         screens = [*(row.screen_before for row in rows), None]
         raws = [
-            build_raw_workflow(recording, at, rows[at:end], index, screens[end]) for at, end, _ in segments
+            build_raw_workflow(recording, places, [rows[at] for at in places], index, screens[places[-1] + 1])
+            for places, _ in segments
         ]
     with transaction.atomic():
         workflows.lock(recording.team_id)
         if Recording.objects.filter(pk=recording.pk, raw_workflows=None, deleted_at=None).exists():
             RawWorkflow.objects.bulk_create(raws)
             RawWorkflow.events.through.objects.bulk_create(
-                RawWorkflow.events.through(rawworkflow=raw, recordedevent=row)
-                for raw, (start, end, _) in zip(raws, segments, strict=True)
-                for row in rows[start:end]
+                RawWorkflow.events.through(rawworkflow=raw, recordedevent=rows[at])
+                for raw in raws
+                for at in raw.places
             )
             workflows.assign(recording.team_id, raws, [each.task for each in segments])
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from recorder.mining.segments import runs_of
 from recorder.models import RawWorkflow, RecordedEvent, Recording
 from recorder.services.descriptions import summary_of
 
@@ -14,13 +15,21 @@ class Stretch:
     follows_a_task: bool = False
     events: list[tuple[RecordedEvent, str]] = field(default_factory=list)
 
+    @property
+    def is_resumed(self) -> bool:
+        return self.raw is not None and self.places.start != self.raw.position
+
 
 def list_stretches(recording: Recording) -> list[Stretch]:
     """Return the recording's stretches without their events, which may be too many for one page."""
+    raws = recording.raw_workflows.select_related("workflow").defer("profile", "path")
+    pieces = [
+        Stretch(run, raw, follows_a_task=at > 0) for at, raw in enumerate(raws) for run in runs_of(raw.places)
+    ]
     stretches, end = [], 0
-    for at, raw in enumerate(recording.raw_workflows.select_related("workflow").defer("profile", "path")):
-        stretches += [Stretch(range(end, raw.position)), Stretch(raw.places, raw, follows_a_task=at > 0)]
-        end = raw.places.stop
+    for piece in sorted(pieces, key=lambda each: each.places.start):
+        stretches += [Stretch(range(end, piece.places.start)), piece]
+        end = piece.places.stop
     return [each for each in [*stretches, Stretch(range(end, recording.events.count()))] if each.places]
 
 

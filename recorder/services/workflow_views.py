@@ -10,10 +10,14 @@ from uuid import UUID
 from django.db.models import QuerySet, prefetch_related_objects
 
 from core.screen.bindings import Binding, Slot, inputs_by_step
+from core.screen.elements import Screen
+from recorder.mining import wording
 from recorder.mining.process_maps import ProcessMap, process_map
 from recorder.models import RawWorkflow, RecordedEvent, Recording, RefinedStep, RefinedWorkflow
 from recorder.services.descriptions import label_of
 from recorder.services.merging import step_sentence
+
+SLOWEST_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -25,10 +29,20 @@ class StepView:
     action: str
     example: RecordedEvent
     events: list[str]
+    seconds: float
+    needs_a_person: str
 
     @property
     def words(self) -> str:
         return self.binding.filled(self.action, {})
+
+    @property
+    def activity(self) -> str:
+        """Its sentence without any value, as the name of an activity in an event log."""
+        event = self.example.event
+        if self.binding.uses or event.type not in ("input", "select"):
+            return self.words
+        return wording.summary(event.replace(value=None), Screen(url=event.url, title=event.title))
 
 
 @dataclass(frozen=True)
@@ -80,6 +94,16 @@ class WorkflowView:
             left_out = [each for each in self.all_steps if each.id not in taken and each.role == "usual"]
             variants.append(Variant(sources, added, left_out))
         return variants
+
+    @property
+    def slowest(self) -> list[StepView]:
+        return sorted((each for each in self.steps if each.seconds), key=lambda each: -each.seconds)[
+            :SLOWEST_SHOWN
+        ]
+
+    @property
+    def manual(self) -> list[StepView]:
+        return [each for each in self.steps if each.needs_a_person]
 
     @property
     def map(self) -> ProcessMap:
@@ -144,4 +168,6 @@ def _step_view(step: RefinedStep, example: RecordedEvent, events: list[UUID]) ->
         action=step.action if is_stored_example else step_sentence(example, step.bound),
         example=example,
         events=list(map(str, events)),
+        seconds=step.seconds,
+        needs_a_person=step.needs_a_person,
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from statistics import median
 from uuid import UUID
 
@@ -11,12 +12,15 @@ from core import limits
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind
 from recorder.mining.alignment import align, merge_paths
-from recorder.mining.grouping import Profile, best_match
+from recorder.mining.profiles import Profile, best_match
+from recorder.mining.untangling import MIN_OCCURRENCES
 from recorder.models import RawWorkflow, RecordedEvent, RefinedStep, RefinedWorkflow
 from recorder.services.occurrences import read_profile
 from teams.models import Team
 
 MERGE = JobKind("recorder.merge", Queue.MINING)
+# By how much more like a workflow one task has to be than another, to have it to itself.
+CLEARLY = 0.15
 
 
 def lock(team_id: UUID) -> None:
@@ -36,7 +40,7 @@ def assign(
     known = [(read_profile(each), pk) for pk, own in stored.values_list("pk", "profiles") for each in own]
     profiles = [read_profile(raw.profile) for raw in raws]
     recognised = {each: best_match(each, known, unlike) for each in set(profiles)}
-    matches = [recognised[each] for each in profiles]
+    matches = _keep_tasks_apart([recognised[each] for each in profiles], tasks, profiles, known)
     of_task = {task: match for task, match in zip(tasks, matches, strict=True) if match}
     joining = defaultdict(list)
     for raw, task, match in zip(raws, tasks, matches, strict=True):
@@ -47,6 +51,29 @@ def assign(
     for pk, newcomers in joining.items():
         attach(newcomers, found[pk])
     return [found[pk] for pk in joining]
+
+
+def _keep_tasks_apart(
+    matches: list[UUID | None],
+    tasks: Sequence[int],
+    profiles: Sequence[Profile],
+    known: Sequence[tuple[Profile, UUID]],
+) -> list[UUID | None]:
+    """Drop the matches of a repeated task that is like a workflow which another task here fits better."""
+    likeness = cache(lambda profile, match: max(profile.similarity(own) for own, pk in known if pk == match))
+    scores = defaultdict(list)
+    for profile, task, match in zip(profiles, tasks, matches, strict=True):
+        if match:
+            scores[match, task].append(likeness(profile, match))
+    best = {
+        match: median(own) for (match, _), own in sorted(scores.items(), key=lambda each: median(each[1]))
+    }
+    others = {
+        pair
+        for pair, own in scores.items()
+        if len(own) >= MIN_OCCURRENCES and median(own) < best[pair[0]] - CLEARLY
+    }
+    return [None if (match, task) in others else match for match, task in zip(matches, tasks, strict=True)]
 
 
 def attach(raws: Sequence[RawWorkflow], workflow: RefinedWorkflow) -> None:

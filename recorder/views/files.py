@@ -15,9 +15,13 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from core import limits
 from core.errors import Invalid
+from infra.web.views import attachment
+from recorder.forms import MappingForm
 from recorder.models import Import, Recording
 from recorder.services.exporting import export_recording
-from recorder.services.importing import start_import
+from recorder.services.importing import confirm_columns, start_import
+from recorder.services.task_logs import export_tasks
+from recorder.ui_logs.columns import Preview
 from teams import activity
 from teams.access import MemberRequest, get_visible, member_required
 from teams.models import Membership
@@ -64,4 +68,15 @@ def import_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
         return HttpResponseClientRedirect(started.recording.get_absolute_url())
     if started.recording:
         return redirect(started.recording)
-    return render(request, "recorder/import.html", {"import": started})
+    form = (
+        MappingForm(request.POST or None, Preview.read(started.preview)) if started.awaits_columns else None
+    )
+    if form and form.is_valid():
+        confirm_columns(started, form.mapping())
+        return redirect(started)
+    return render(request, "recorder/import.html", {"import": started, "form": form})
+
+
+@member_required
+def task_log(request: MemberRequest, format: str, pk: UUID | None = None) -> HttpResponse:
+    return attachment(*export_tasks(request.member, format, pk))

@@ -4,7 +4,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,9 +13,10 @@ from django.views.decorators.http import require_POST
 from core.errors import Invalid
 from infra.web.forms import require_valid
 from infra.web.views import paginate
-from recorder.models import RecordedEvent, Recording, RefinedWorkflow
-from recorder.services import corrections, timelines
+from recorder.models import Correction, RecordedEvent, Recording, RefinedWorkflow
+from recorder.services import corrections, timelines, undoing
 from recorder.services.workflow_views import WorkflowView, build_views
+from recorder.services.worth import worth_of
 from teams.access import MemberRequest, get_visible, member_required
 from teams.models import Membership
 
@@ -32,7 +33,8 @@ def discover(request: MemberRequest) -> HttpResponse:
     rows = RefinedWorkflow.objects.visible_to(request.member).defer("profiles")
     page = paginate(request, rows.prefetch_related("procedures"))
     longest = rows.aggregate(seconds=Max("total_seconds"))["seconds"]
-    return render(request, "recorder/discover.html", {"page": page, "longest": longest})
+    context = {"page": page, "longest": longest, "corrections": _corrections(request)}
+    return render(request, "recorder/discover.html", context | {"worths": worth_of(request.member, page)})
 
 
 @member_required
@@ -40,7 +42,13 @@ def workflow_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     view = _get_view(request, pk)
     others = RefinedWorkflow.objects.visible_to(request.member).exclude(pk=pk).only("name", "count")
     variants = view.variants[:VARIANTS_SHOWN]
-    context = {"workflow": view.workflow, "view": view, "variants": variants, "others": others}
+    context: dict[str, object] = {
+        "workflow": view.workflow,
+        "view": view,
+        "variants": variants,
+        "others": others,
+    }
+    context |= {"worth": worth_of(request.member, [view.workflow])[0], "corrections": _corrections(request)}
     return render(request, "recorder/workflow.html", context)
 
 
@@ -96,7 +104,11 @@ def timeline(request: MemberRequest, pk: UUID) -> HttpResponse:
     number = request.GET.get("page") or wanted // STRETCHES_PER_PAGE + 1
     page = Paginator(stretches, STRETCHES_PER_PAGE).get_page(number)
     timelines.load_events(recording, page)
-    return render(request, "recorder/timeline.html", {"recording": recording, "page": page})
+    return render(
+        request,
+        "recorder/timeline.html",
+        {"recording": recording, "page": page, "corrections": _corrections(request, recording=recording)},
+    )
 
 
 @require_POST
@@ -109,6 +121,21 @@ def recut(
     correct(request.member, event)
     start = event.raw_workflows.get().position
     return redirect(f"{reverse('recorder:timeline', args=[event.recording_id])}?at={start}#from-{start}")
+
+
+@require_POST
+@member_required
+def undo(request: MemberRequest, pk: UUID) -> HttpResponse:
+    correction = get_visible(Correction, request.member, pk=pk)
+    undoing.undo(request.member, correction)
+    messages.success(request, f"Undone: {correction}")
+    if correction.recording_id:
+        return redirect("recorder:timeline", correction.recording_id)
+    return redirect("recorder:workflows")
+
+
+def _corrections(request: MemberRequest, **filters: object) -> QuerySet[Correction]:
+    return Correction.objects.visible_to(request.member).filter(**filters).defer("before")
 
 
 def _get_view(request: MemberRequest, pk: UUID) -> WorkflowView:

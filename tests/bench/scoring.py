@@ -1,20 +1,23 @@
-"""The measures of Rebmann and van der Aa (2023), for segments that are `(start, end, task)`."""
+"""The measures of Rebmann and van der Aa (2023), for segments that are `(places, task)`."""
 
 from collections import Counter
 from statistics import mean
 
 
-def overlap(one, other):
-    return max(0, min(one[1], other[1]) - max(one[0], other[0]))
+def overlaps(segments, others):
+    """For each segment, count the events that it shares with each of the others."""
+    owners = {place: number for number, (places, _) in enumerate(others) for place in places}
+    return [Counter(owners[each] for each in places if each in owners) for places, _ in segments]
 
 
 def distance(found, true):
     """Return 1 minus each segment's best intersection over union, averaged over the worse side."""
 
-    def miss(one, others):
-        return 1 - max(overlap(one, each) / (max(one[1], each[1]) - min(one[0], each[0])) for each in others)
+    def misses(segments, others):
+        for (places, _), shared in zip(segments, overlaps(segments, others), strict=True):
+            yield 1 - max((n / (len(places) + len(others[at][0]) - n) for at, n in shared.items()), default=0)
 
-    return max(mean(miss(one, b) for one in a) for a, b in ((found, true), (true, found))) if found else 1
+    return max(mean(misses(found, true)), mean(misses(true, found))) if found else 1
 
 
 def task_f1(found, true):
@@ -23,5 +26,7 @@ def task_f1(found, true):
     def pairs(labels):
         return sum(n * (n - 1) for n in Counter(labels).values())
 
-    said, real = [each[2] for each in found], [max(true, key=lambda t: overlap(each, t))[2] for each in found]
+    said = [task for _, task in found]
+    # A segment that overlaps no task is in a task of its own.
+    real = [true[each.most_common(1)[0][0]][1] if each else object() for each in overlaps(found, true)]
     return 2 * pairs(zip(said, real, strict=True)) / (pairs(said) + pairs(real) or 1)

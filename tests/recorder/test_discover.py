@@ -1,14 +1,18 @@
 """Workflows across recordings and people, and an editor's corrections to them."""
 
+import json
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from core import limits
+from core.screen.elements import Screen
 from procedures.models import Procedure
-from recorder.models import RawWorkflow, RecordedEvent, RefinedWorkflow
+from recorder.models import BoundaryOverride, RawWorkflow, RecordedEvent, RefinedWorkflow
 from recorder.services import occurrences
-from tests.support.builders import control, create_ticket, did, on, page
+from teams.models import Site
+from tests.support.builders import APP, control, create_ticket, did, on, page
 from tests.support.customers import add_note, customers
 from tests.support.teams import Colleague, work
 
@@ -27,7 +31,7 @@ def mined(person, items, session):
 
 
 def cuts(recording):
-    return [(raw.position, raw.places.stop) for raw in recording.raw_workflows.all()]
+    return [(raw.position, raw.places[-1] + 1) for raw in recording.raw_workflows.all()]
 
 
 def correct(editor, recording, how, at):
@@ -238,3 +242,50 @@ def test_mining_reads_no_more_as_the_history_grows(editor, monkeypatch):
         list(RawWorkflow.objects.filter(pk__in=[each["id"] for each in before]).order_by("pk").values())
         == before
     )
+
+
+def test_one_task_on_two_origins_of_a_site_is_one_workflow(editor):
+    Site.objects.create(team=editor.member.team, name="Desk", origins=[APP, "https://staging.example"])
+    items = add_note("Globex", "Paid")
+    moved = [
+        type(each).read(json.loads(json.dumps(each.as_json()).replace(APP, "https://staging.example")))
+        for each in items
+    ]
+    assert any(isinstance(each, Screen) and "staging" in each.url for each in moved)
+    mined(editor, add_note("Acme", "Call back"), "monday")
+    mined(editor, moved, "tuesday")
+    (workflow,) = editor.get("workflows/")["results"]
+    assert [len(step["events"]) for step in workflow["steps"]] == [2] * 4
+
+
+def test_every_correction_is_undone_from_the_last_to_the_first(editor):
+    recording = mined(
+        editor, add_note("Acme", "Call") + add_note("Globex", "Paid", is_urgent=True) + NEW_TICKET, "monday"
+    )
+
+    def state():
+        raws = recording.raw_workflows.select_related("workflow")
+        found = [(each.pk, each.places, each.workflow.name, each.workflow.count) for each in raws]
+        return found, list(BoundaryOverride.objects.values_list("seam", "is_a_cut"))
+
+    def workflow_at(at):
+        return recording.raw_workflows.all()[at].workflow_id
+
+    corrections = [
+        lambda: editor.send(f"workflows/{workflow_at(2)}/", {"name": "Open a case"}, method="patch"),
+        lambda: editor.send(f"workflows/{workflow_at(0)}/separate/", {"sources": [state()[0][1][0]]}),
+        lambda: editor.send(f"workflows/{workflow_at(0)}/merge/", {"workflow": workflow_at(1)}),
+        lambda: correct(editor, recording, "split", cuts(recording)[2][0] + 2),
+        lambda: correct(editor, recording, "join", cuts(recording)[2][0]),
+    ]
+    states = []
+    for each in corrections:
+        states.append(state())
+        assert each().status_code < 300
+        assert state() != states[-1]
+    listed = editor.get("corrections/")["results"]
+    assert editor.send(f"corrections/{listed[1]['id']}/undo/").status_code == 409
+    for each in listed:
+        assert editor.send(f"corrections/{each['id']}/undo/").status_code == 204, each
+        assert state() == states.pop(), each
+    assert (states, editor.get("corrections/")["results"]) == ([], [])

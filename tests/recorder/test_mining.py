@@ -24,7 +24,7 @@ def actions(items):
 
 
 def cut(actions):
-    return [range(start, end) for start, end, _ in segment(actions)]
+    return [range(places[0], places[-1] + 1) for places, _ in segment(actions)]
 
 
 def workflows(letters):

@@ -3,19 +3,23 @@
 import gzip
 import json
 from random import Random
+from statistics import mean
 
 import pytest
 
 from core.screen.events import Event
 from recorder.mining.event_logs import to_actions
 from recorder.mining.segments import segment
+from tests.bench.days.disguises import with_random_words
+from tests.bench.scoring import distance, task_f1
 from tests.support import days
 from tests.support.days import act, add_user, change_role, day, refund
+from tests.support.made_up_logs import STYLES, made_up_log
 from tests.support.server import Stepmark
 
 
 def cuts(events):
-    return [tuple(each) for each in segment(to_actions(events))]
+    return [(places[0], places[-1] + 1, task) for places, task in segment(to_actions(events))]
 
 
 def numbered(truth):
@@ -123,4 +127,56 @@ def test_going_to_another_tab_begins_the_next_task_even_if_it_always_follows_one
         events += [Event(type="tab", url="https://shop.example/")] * (task is refund) + task(
             "/", number, random
         )[1]
-    assert [each.start for each in segment(to_actions(events))] == starts
+    assert [each.places[0] for each in segment(to_actions(events))] == starts
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_made_up_apps_are_cut_without_words(style):
+    logs = [made_up_log(seed, STYLES[style]) for seed in range(3)]
+    found = [(segment(to_actions(events)), true) for events, true in logs]
+    assert mean(distance(*each) for each in found) < (0.15 if style == "interrupted" else 0.08)
+    assert mean(task_f1(*each) for each in found) > 0.9
+
+
+def hire(number):
+    """It saves halfway, and goes on by the menu with which other tasks begin."""
+    return "hire", [
+        days.through_the_menu("/", "Staff"),
+        act("input", "/staff", "textbox", "Name", f"Person {number}"),
+        act("click", "/staff", "button", "Save"),
+        days.through_the_menu("/staff", "Users"),
+        act("select", "/users", "combobox", "Desk", f"{number}"),
+        act("click", "/users", "button", "Confirm"),
+    ]
+
+
+def shuffled(*others, times=8):
+    random = Random(0)
+    usual = [(task.__name__, task("/", 1, random)[1]) for task in (add_user, refund)]
+    return random.sample([*usual, *others] * times, (2 + len(others)) * times)
+
+
+@pytest.mark.parametrize("disguise", [list, with_random_words])
+def test_a_save_halfway_does_not_cut_a_task(disguise):
+    events, truth = joined(*shuffled(hire(1)))
+    assert cuts(disguise(events)) == truth
+
+
+def test_a_single_performance_is_one_task_though_it_saves_halfway():
+    _, (menu, name, save, _, desk, confirm) = hire(1)
+    assert cuts([menu, name, save, desk, confirm]) == [(0, 5, 0)]
+
+
+def test_two_tasks_in_two_tabs_are_untangled(tmp_path):
+    events, _ = joined(*shuffled(hire(1)))
+    (_, first), (_, second), start = hire(2), refund("/", 2, Random(0)), len(events)
+    tab = [Event(type="tab", url=days.APP)]
+    events += [*first[:2], *tab, *second[:5], *tab, *first[2:], *tab, *second[5:], *hire(3)[1]]
+    *_, one, other, _ = segment(to_actions(events))
+    assert [[at - start for at in each.places] for each in (one, other)] == [
+        [0, 1, *range(8, 13)],
+        [*range(2, 8), *range(13, 17)],
+    ]
+    (path := tmp_path / "events.ndjson").write_text("\n".join(json.dumps(each.as_json()) for each in events))
+    pieces = json.loads(Stepmark(tmp_path).run("mine", path))["segments"]
+    assert pieces[-3] == {"start": start + 8, "end": start + 13, "task": one.task, "continues": start}

@@ -46,7 +46,7 @@ from procedures.services import (
 )
 from procedures.services.collections import Item
 from recorder.images import read_picture
-from recorder.models import Import, Redaction
+from recorder.models import Correction, Import, Redaction
 from recorder.services import trash, videos
 from teams.models import GroupRole, Team
 from teams.notifications.models import Delivery
@@ -165,6 +165,12 @@ def seed_data(owner, words="Ticket", colleague=None):
         "collections": collection,
         "enrolments": collections.assign(member, collection, [member, colleague.member])[0],
         "comments": comments.add_comment(colleague.member, procedure, step.key, words),
+        "corrections": Correction.objects.create(
+            team=team,
+            kind="rename",
+            words=words,
+            before={"workflow": {"id": str(team.pk), "name": words}, "name": words},
+        ),
         "deliveries": Delivery.objects.create(
             team=team, webhook=webhook, event="test", data={}, status="failed"
         ),
@@ -277,6 +283,8 @@ def addresses(objects):
         def fill(found):
             if found[2] in ("pk", "object_id"):
                 return f"{found[1]}/{(objects['binned'] if is_of_the_trash else objects)[found[1]].pk}"
+            if found[2] in ("format", "kind") and re.match(r"(/api/v1)?/(discover|workflows)/", route):
+                return "export/csv"
             if found[1] == "tables":
                 return "tables/loop-rows"
             if route.endswith(("/logic/", "/point/", "/point/next/")):

@@ -10,7 +10,9 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", help="An events.ndjson, which may be gzipped, or - for standard input.")
+        parser.add_argument(
+            "file", help="An events.ndjson, or a log as CSV, XLSX or XES. - is standard input."
+        )
 
     def handle(self, *args: Any, file: str, **options: Any) -> None:
         mine_command.run(file)

@@ -1,0 +1,1 @@
+"""Logs of UI actions that other tools have written, as CSV, XLSX or XES."""
