@@ -91,13 +91,13 @@ class ExecutionViewSet(TeamViewSet):
         """Give the run's stated result, its loops' rows, the rows that it read, and its downloads."""
         return Response(as_json(self.get_object()))
 
-    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @extend_schema(responses={(200, "*/*"): bytes})
     @action(detail=True, url_path="tables/<str:key>/<slug:kind>")
     def table(self, request: Request, pk: UUID, key: str, kind: str) -> HttpResponse:
         """Give a table as `csv` or `xlsx`. The key `loop-rows` gives the loops' rows."""
         return attachment(*files.export_rows(self.get_object(), key, kind))
 
-    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @extend_schema(responses={(200, "*/*"): bytes})
     @action(detail=True, url_path="files/<uuid:file>")
     def file(self, request: Request, pk: UUID, file: UUID) -> HttpResponse:
         row = get_visible(RunFile, self.member, pk=file, execution=self.get_object())

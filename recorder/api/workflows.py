@@ -99,7 +99,7 @@ class WorkflowViewSet(TeamViewSet):
     serializer_class = WorkflowSerializer
     filterset_class = WorkflowFilter
 
-    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    @extend_schema(responses={(200, "*/*"): bytes})
     @action(detail=False, url_path="export/<slug:kind>")
     def export(self, request: Request, kind: str) -> HttpResponse:
         """Give the tasks as an event log, in `xes` or `csv`."""

@@ -9,12 +9,12 @@ from recorder.mining.actions import Action
 
 def find_twins(actions: Sequence[Action]) -> dict[str, str]:
     """Map the key of `/projects/depot/new` to that of `/projects/office/new`, if both have the same use."""
-    urls, used = {}, defaultdict[str, set[str]](set)
+    urls, used = dict[str, str](), defaultdict[str, set[str]](set)
     for action in actions:
         if action.before.url and not action.before.elements and action.event.element:
             urls.setdefault(action.screen_key, action.before.url)
             used[action.screen_key].add(action.identity)
-    firsts, twins = dict[object, str](), {}
+    firsts, twins = dict[object, str](), dict[str, str]()
     for key, url in urls.items():
         parts = segments(url_pattern(url))
         # The first part names a section of the app, and the last one a page.

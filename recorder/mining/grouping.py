@@ -206,7 +206,7 @@ def _join_branches(tasks: list[list[int]], stretches: Sequence[Stretch]) -> list
                 and not is_chosen
             ):
                 leaders[second] = leaders[first]
-    joined = defaultdict(list)
+    joined: dict[int, list[int]] = defaultdict(list)
     for leader, members in zip(leaders, tasks, strict=True):
         joined[leader] += members
     return list(joined.values())
@@ -216,9 +216,10 @@ def _first_form(stretch: Stretch) -> tuple[Hashable, _Answer, set[Hashable]] | N
     """Return the first form that the stretch sends before more work, what came of it, and its values."""
     start = next((at for at, move in enumerate(stretch) if move.is_work), len(stretch))
     fields = list(takewhile(lambda move: move.is_work, stretch[start:]))
-    button, *rest = stretch[start + len(fields) :] or [None]
-    if not (button and any(move.is_work for move in rest)):
+    rest = stretch[start + len(fields) + 1 :]
+    if not any(move.is_work for move in rest):
         return None
+    button = stretch[start + len(fields)]
     then = next(move for move in rest if not move.is_a_switch)
     answer = _Answer(rest[0].screen_key, then.is_work, rest[0].symbol[0] == "navigate")
     values: set[Hashable] = {(move.symbol, move.value) for move in fields if move.value}

@@ -41,8 +41,8 @@ def _pairs_to_join(
     stretches: Sequence[list[int]], tasks: Sequence[int], moves: Sequence[Move]
 ) -> set[tuple[int, int]]:
     times, pairs, looks = Counter(tasks), Counter(pairwise(tasks)), defaultdict(list)
-    for pair, (first, second) in zip(pairwise(tasks), pairwise(stretches), strict=True):
-        last, then = moves[first[-1]], moves[second[0]]
+    for pair, (before, after) in zip(pairwise(tasks), pairwise(stretches), strict=True):
+        last, then = moves[before[-1]], moves[after[0]]
         looks[pair].append(last.end_odds + then.start_odds + PAUSE * then.follows_a_pause)
 
     def evidence(hits: int, own: int, other: int) -> float:

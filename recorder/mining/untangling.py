@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby
 from math import log
 from statistics import mode
 
@@ -65,9 +65,9 @@ class Habit:
         )
 
     def is_done_by(self, symbols: set[Symbol]) -> bool:
-        return all(
-            len(each & symbols) >= WHOLE * len(each) for each in (self.work or self.usual,)
-        ) and 2 * len(self.usual & symbols) > len(self.usual)
+        needed = self.work or self.usual
+        has_most_steps = 2 * len(self.usual & symbols) > len(self.usual)
+        return has_most_steps and len(needed & symbols) >= WHOLE * len(needed)
 
 
 def habits_of(stretches: Sequence[Places], tasks: Sequence[int], moves: Sequence[Move]) -> dict[int, Habit]:
@@ -106,15 +106,15 @@ def _separate(
     for number, (owner, run) in enumerate(groupby(zip(owners, stretch, strict=True), lambda each: each[0])):
         parts[owner or number] += [at for _, at in run]
     for owner, part in parts.items():
-        habit = owner if isinstance(owner, Habit) else held[0] if held and len(parts) == 1 else None
-        yield from _split_at_edges(part, habit, moves) if habit else [part]
+        doer = owner if isinstance(owner, Habit) else held[0] if held and len(parts) == 1 else None
+        yield from _split_at_edges(part, doer, moves) if doer else [part]
 
 
 def _split_at_edges(stretch: Places, habit: Habit, moves: Sequence[Move]) -> list[Places]:
     """Split off what comes before a whole occurrence's usual first step, or after its last."""
     symbols = [moves[at].symbol for at in stretch]
     usual = habit.usual & {moves[at].symbol for at in stretch if not moves[at].is_a_switch}
-    lasts = {each: at for at, each in enumerate(symbols) if each in usual}
+    lasts: dict[Symbol | None, int] = {each: at for at, each in enumerate(symbols) if each in usual}
     start = first = min(lasts.values(), default=0)
     while start and moves[stretch[start - 1]].is_a_switch:
         start -= 1
@@ -130,7 +130,7 @@ def _split_at_edges(stretch: Places, habit: Habit, moves: Sequence[Move]) -> lis
 def _likeliest_owners(moves: Sequence[Move], habits: Sequence[Habit]) -> list[Habit | None]:
     """Give each move to one of the tasks or to none, by the Viterbi algorithm."""
     owners, costs, trail = [*habits, None], [0.0] * (len(habits) + 1), []
-    for last, move in pairwise([None, *moves]):
+    for last, move in zip([None, *moves], moves, strict=False):
         is_a_seam = (
             last and not last.is_a_switch and (move.is_a_switch or move.start_odds + last.end_odds > 0)
         )

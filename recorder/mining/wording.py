@@ -246,7 +246,7 @@ def _by_its_surroundings(element: Element, noun: str, screen: Screen) -> str:
 
 def code_in_words(element: Element) -> str:
     """Return the words in a control's name or id: “Student id” for `q6_studentId`."""
-    for code in (element.attr("name"), element.attr("id")):
+    for code in (element.attr("name").rstrip("[]").rpartition("[")[2], element.attr("id")):
         words = [
             each for each in humanise(code).lower().split() if len(each) > 1 and each not in _CODE_FILLERS
         ]

@@ -26,14 +26,8 @@ def known_places(team_id: UUID, rows: Sequence[RecordedEvent]) -> list[int]:
         recordings[recording].append(_fingerprint(moment, data))
     if all(each.event.timestamp is None for each in rows):
         # With no times, only the whole sequence shows that a log is the same, or the same with more rows.
-        return list(
-            range(
-                max(
-                    (min(len(each), len(own)) for each in recordings.values() if _begins(each, own)),
-                    default=0,
-                )
-            )
-        )
+        lengths = (len(each) for each in recordings.values() if _begins(each, own))
+        return list(range(max(lengths, default=0)))
     known = {each for theirs in recordings.values() for each in theirs}
     runs = (list(run) for is_known, run in groupby(range(len(own)), lambda at: own[at] in known) if is_known)
     return [at for run in runs if len(run) >= min(MIN_IN_A_ROW, len(own)) for at in run]

@@ -11,7 +11,8 @@ from core.screen.events import EventType
 from core.screen.masking import mask_private_text
 
 Meaning = Literal[
-    "", "time", "action", "label", "code", "path", "role", "value", "address", "app", "title", "person", "case"
+    "", "time", "action", "label", "code", "path", "role", "value",
+    "address", "app", "title", "person", "case",
 ]  # fmt: skip
 DateOrder = Literal["", "day", "month"]
 

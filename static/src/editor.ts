@@ -5,6 +5,7 @@ import { onClick } from "./clicks";
 import { onHtmx } from "./forms";
 import { setUpNextStep } from "./next-step";
 import { setUpPictures } from "./pictures";
+import { queueRequests } from "./request-queue";
 import { isRedrawn, trackUnsavedChanges } from "./unsaved";
 
 const FIELDS = "input:not([type=file]), textarea, [contenteditable]";
@@ -39,6 +40,7 @@ export function setUpEditor(editor: HTMLElement): void {
     moveBy(next, moving?.offset ?? 0);
   });
   allowDragging(editor);
+  queueRequests(editor);
   trackUnsavedChanges(editor);
   onClick("[data-quote]", (button) => {
     const field = button.closest("form")?.querySelector("rich-text");

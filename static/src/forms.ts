@@ -10,7 +10,7 @@ interface HtmxDetail {
   shouldSwap: boolean;
 }
 
-// htmx starts a queued request just after the one before it has ended.
+// A queued request starts just after the one before it has ended.
 const QUEUE_GAP_MS = 30;
 // The status when a colleague's change came first. The response is swapped in, to show that change.
 const OUTDATED = 412;

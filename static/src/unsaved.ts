@@ -28,9 +28,13 @@ export function trackUnsavedChanges(editor: HTMLElement): void {
     const [form, sent] = [elt.closest<HTMLFormElement>("[data-autosaved]"), changes];
     // Requests from the step's menu, which is in the form too, do not save it.
     if (!form || !(elt === form || elt.closest("[role=alert]"))) return;
+    // This comes before the answer is swapped in. An answer that redraws the form must find it saved.
+    xhr.addEventListener("readystatechange", () => {
+      if (xhr.readyState === xhr.DONE && xhr.status === 200 && (unsaved.get(form) ?? 0) <= sent)
+        unsaved.delete(form);
+    });
     xhr.addEventListener("loadend", () => {
       form.toggleAttribute("data-has-failed", xhr.status !== 200);
-      if (xhr.status === 200 && (unsaved.get(form) ?? 0) <= sent) unsaved.delete(form);
       if (xhr.status === 0 || xhr.status >= 500) setTimeout(save, RETRY_MS, form);
       showStatus();
     });

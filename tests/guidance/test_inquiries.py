@@ -10,7 +10,7 @@ from core.screen.elements import Screen
 from guidance.assist.models import Inquiry
 from guidance.assist.services import inquiries
 from procedures.models import IndexTerm, Procedure
-from procedures.services import editing, publishing
+from procedures.services import editing, publishing, step_order
 from tests.support import customers
 from tests.support.builders import control, did, form, page
 from tests.support.model import data_in
@@ -40,6 +40,7 @@ def library(editor):
         phrases = "onboard a colleague" if title == "Add user" else ""
         procedure.draft = procedure.versions.create(team=procedure.team, title=title, phrases=phrases)
         procedure.save()
+        step_order.add_step(editor.member, procedure, kind="manual", instruction="Begin.", after=None)
         publishing.publish(editor.member, procedure)
 
 

@@ -214,7 +214,7 @@ def bundle(**changes):
         ("empty.md", " ", "no text"),
         ("list.csv", "a,b\n1,2", "No column in it holds instructions"),
         ("flow.json", '{"steps": [{"type": 1}]}', "steps[0].type"),
-        ("later.zip", zipped({"procedure.json": '{"version": 2}'}), "later Stepmark"),
+        ("later.zip", zipped({"procedure.json": '{"version": 99}'}), "later Stepmark"),
         ("lost.zip", bundle(screenshot="b.png"), "“b.png” is not in the bundle"),
         ("site.zip", bundle(site=0), "names a site"),
     ],

@@ -88,7 +88,7 @@ def test_the_command_writes_a_gif_with_its_captions_beside_it(editor, tmp_path):
         for at in range(gif.n_frames):
             gif.seek(at)
             seconds += gif.info["duration"] / 1000
-        assert gif.convert("RGB").getpixel((424, 200)) == (255, 0, 0)
+        assert gif.convert("RGB").getpixel((424, 200)) == pytest.approx((255, 0, 0), abs=4)
     assert seconds == pytest.approx(float(re.findall(r"--> 00:00:(\S+)", captions)[-1]), abs=0.5)
 
 

@@ -14,7 +14,7 @@ from recorder.models import Clip, Echo, Recording
 from recorder.services.exporting import export_recording
 from recorder.services.importing import start_import
 from tests.support.builders import NEW, clip, create_ticket, did, tickets
-from tests.support.teams import work
+from tests.support.teams import Colleague, work
 
 AT = 1_800_000_000_000
 
@@ -125,7 +125,9 @@ def test_a_damaged_video_is_noted_and_the_recording_still_opens(editor, settings
 def test_an_export_carries_the_video_and_the_limitations(editor, filmed):
     export_recording(filmed, output := io.BytesIO())
     assert "video/00001.webm" in zipfile.ZipFile(output).namelist()
-    started = start_import(editor.member, ContentFile(output.getvalue()), "day.zip")
+    started = start_import(
+        Colleague("editor", team="Other").member, ContentFile(output.getvalue()), "day.zip"
+    )
     work()
     started.refresh_from_db()
     old, new = filmed.clips.get(), started.recording.clips.get()

@@ -8,6 +8,7 @@ from infra.jobs.services import run
 from procedures.models import Procedure
 from recorder.models import Recording
 from recorder.services.corrections import separate
+from recorder.services.importing import EXPIRE
 from teams.services.people import add_member, get_or_create_team
 from teams.services.tokens import create_token
 from tests.support.builders import create_ticket, uploads
@@ -15,7 +16,9 @@ from tests.support.builders import create_ticket, uploads
 
 def work():
     """Does the waiting jobs, as a worker would."""
-    while job := Job.objects.exclude(status="failed").order_by("created_at").first():
+    # That kind puts itself off until its time has come.
+    waiting = Job.objects.exclude(status="failed").exclude(kind=EXPIRE.name)
+    while job := waiting.order_by("created_at").first():
         assert not job.error
         run(job.pk)
 

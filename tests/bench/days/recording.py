@@ -1,10 +1,11 @@
-"""Records a working day in a real app: its everyday tasks, shuffled, with detours, slips and interruptions."""
+"""Records a day in a real app: its everyday tasks, shuffled, with detours, slips and interruptions."""
 
 import json
 import time
 import zipfile
 from bisect import bisect_right
 from contextlib import suppress
+from functools import partial
 from random import Random
 
 from playwright.sync_api import Error
@@ -65,7 +66,9 @@ class Day:
                     self._perform(self.random.choice(tasks), None, number % 2, self._give_up)
             is_interrupted = self.random.random() < INTERRUPTION
             other = self.random.choice([each for each in tasks if each is not task])
-            self._perform(task, number, number % 2, is_interrupted and (lambda: self._interrupt(other, number)))  # noqa: B023
+            self._perform(
+                task, number, number % 2, is_interrupted and partial(self._interrupt, other, number)
+            )
         self.bench.stage.finish()
         exported = self.bench.desk.api.request("GET", f"recordings/{self.bench.stage.recording}/export/")
         path.write_bytes(exported.content)

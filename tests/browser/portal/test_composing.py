@@ -159,6 +159,10 @@ def test_the_editor_keeps_to_what_a_template_can_hold(desk, person):
     assert list(
         desk.api.post(f"templates/{template['id']}/render/", {"context": {"user": {"name": "Jo"}}}).items()
     ) == [
-        ("text_3", "## Title\n\nunder gone **bold** bad [good](https://a.example/)\n\nQty · 3\n\n5 * 3 * 2"),
+        (
+            "text_3",
+            "## Title\n\nunder ~~gone~~ **bold** bad [good](https://a.example/)\n\n"
+            "| Qty | 3 |\n| --- | --- |\n| 5 * 3 * 2 |  |",
+        ),
         ("text_copy", "By Jo\n\n```\n```"),
     ]
