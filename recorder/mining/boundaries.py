@@ -32,8 +32,8 @@ def find_boundaries(moves: Sequence[Move], weights: Weights) -> list[int]:
     looks = {flag for flag, odds in model.odds.items() if odds >= 0}
     tried = [model.improve(flags) for flags in (looks, model.around(START, 0), model.around(END, -1))]
     _, best = min(tried, key=lambda each: each[0])
-    # One cut too many is joined again as a stage, so whatever looks like an end may be one.
-    best |= {flag for flag in looks if flag[0] == END and model.is_usual(flag[1])}
+    # One cut too many is joined again as a stage, so whatever looks like an end or a fresh start may be one.
+    best |= {flag for flag in looks if model.is_usual(flag[1]) and (flag[0] == END or model.odds[flag] >= 2)}
     return [
         at for at, (a, b) in enumerate(pairwise(model.steps), 1) if (END, a) in best and (START, b) in best
     ]

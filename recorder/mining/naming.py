@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
+from statistics import mode
+from urllib.parse import urlsplit
 
 from core.conditions.learning import is_free_choice, record_words
 from core.conditions.page_types import page_type
@@ -20,10 +22,18 @@ from recorder.mining.merging import MergedStep
 from recorder.mining.moves import is_search
 from recorder.mining.nouns import OPTION, UNKNOWN_KINDS, listed_noun, noun_for, reported_noun
 from recorder.mining.screen_index import MENUS
-from recorder.mining.wording import common_words, field_label, icon_words, quoted, screen_label
+from recorder.mining.wording import (
+    TITLE_SEPARATOR,
+    common_words,
+    field_label,
+    icon_words,
+    quoted,
+    screen_label,
+)
 
 NAME_WORDS = range(2, 6)
 FIELDS_NAMED = 3
+VALUES_COPIED = 2
 TASK_VERBS = frozenset(
     """add approve archive assign book cancel change close create delete edit export import invite issue merge
     move new publish refund register reject remove rename reply request reset send share submit update
@@ -46,6 +56,8 @@ _GENERIC = {
 }
 # The item of a menu that its button begins: “Mark”, “As read”.
 _CONTINUES_A_COMMAND = re.compile(r"(?i)(as|to|from|with|for) ")
+# A field's label that already says what to do: “Leave a comment”.
+_IS_A_REQUEST = re.compile(r"(?i)\w+ an? \w")
 _STARTS_AN_ACTION = re.compile(r"(?i)[?&;]action=|/(new|add|create)/?($|\?)")
 Workflow = Sequence[Action]
 
@@ -85,9 +97,9 @@ def name_workflow(workflow: Workflow, varying: Sequence[str] = (), noun: str = "
     """
     own = {*varying, *(value for action in workflow for value in record_words(action.event))}
     working = [each for each in workflow if each.does_work and page_type(each.before) != "login"]
-    titles = [_stable_words(screen_label(each.before), own) for each in working]
+    titles = [_stable_words(_page_label(each.before), own) for each in working]
     controls = [_stable_words(each.event.target.label, own) for each in workflow if each.event.target]
-    by_effects = _named_by_effects(workflow, own, noun)
+    by_effects = _named_by_copying(workflow, own) or _named_by_effects(workflow, own, noun)
     for words in [*titles, *controls]:
         is_a_title = len(words) in NAME_WORDS and words[0].casefold() in TASK_VERBS and "another" not in words
         # “Update ticket” is the title of many tasks.
@@ -107,15 +119,65 @@ def name_workflow(workflow: Workflow, varying: Sequence[str] = (), noun: str = "
         last = [words for words in controls if words][-1:]
         return " ".join([*(last[0][:3] if last else ["Work"]), "in", *app.split()][: NAME_WORDS[-1]])
     topic = titles[0] if titles else _stable_words(screen_label(_last_other_screen(workflow)), own)
+    fields = [field_label(each.event.target) for each in working if each.event.target]
+    if not any(each.before.title for each in working) and (
+        named := list(dict.fromkeys(filter(None, fields)))
+    ):
+        return " ".join(
+            ["Enter", *map(_in_lower_case, " and ".join(named[:2]).split())][: NAME_WORDS[-1] + 1]
+        )
     verb = "Work in" if working else "Open"
     return " ".join([*verb.split(), *(topic or ["the", "page"])][: NAME_WORDS[-1]])
 
 
+def _page_label(screen: Screen) -> str:
+    """Return the screen's label, unless that is the app's name, with which its title ends."""
+    label, (page, *others) = screen_label(screen), TITLE_SEPARATOR.split(screen.title or "")
+    return page if [label] == others[-1:] else label
+
+
+def _named_by_copying(workflow: Workflow, varying: set[str]) -> list[str]:
+    """Name a workflow that carries values from one app to another after the two."""
+    places = {
+        kind: [_app_place(each) for each in workflow if each.event.type == kind] for kind in ("copy", "paste")
+    }
+    if min(map(len, places.values())) < VALUES_COPIED:
+        return []
+    source, goal = (_stable_words(mode(each), varying)[:2] for each in places.values())
+    return ["Copy", *source, "to", *goal] if source and goal and source != goal else []
+
+
+def _app_place(action: Action) -> str:
+    """Return the document in a desktop app's window, or a web page's host."""
+    host = urlsplit(action.event.url or "").hostname
+    return host.removeprefix("www.") if host else TITLE_SEPARATOR.split(action.event.title or "")[0]
+
+
+def _likely_writes(workflow: Workflow) -> list[int]:
+    """Return the places of the actions that wrote or, in a log that shows no effects, that seem to have."""
+    if any(each.event.effects is not None for each in workflow):
+        writes = [at for at, each in enumerate(workflow) if each.writes]
+        return writes or [at for at, each in enumerate(workflow) if each.is_confirmed and each.event.effects]
+    if any(each.before.elements or each.before.app for each in workflow):
+        return []
+    return [
+        at
+        for at, (last, each) in enumerate(pairwise([None, *workflow]))
+        if each
+        and _is_a_command(each)
+        and (
+            _starts_with_a_verb(_command_label(each)) or (last and last.does_work and _is_a_forms_field(last))
+        )
+    ]
+
+
+def _starts_with_a_verb(label: str) -> bool:
+    return not ACTIONS.isdisjoint(wording_of(label).terms[:1])
+
+
 def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[str]:
     """Name a workflow after the command that led to its last write, or after the field that it saved."""
-    writes = [at for at, each in enumerate(workflow) if any(one.writes for one in each.event.effects or ())]
-    writes = writes or [at for at, each in enumerate(workflow) if each.is_confirmed and each.event.effects]
-    if not writes:
+    if not (writes := _likely_writes(workflow)):
         return []
     done, thing = workflow[: writes[-1] + 1], noun.lower().split()
     fields = [each for each in done if each.event.type in ENTRIES and _is_a_forms_field(each)]
@@ -147,7 +209,12 @@ def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[
             return [words[0], *map(str.lower, words[1:]), *done_to * (len(words) == 1)]
     # Fields under one label, such as a date and its time, are one thing to change.
     labels = [field_label(each.event.target or Target()).partition(" (")[0] for each in fields]
+    is_an_upload = len(fields) == 1 and fields[0].event.type == "upload"
+    if is_an_upload and not (fields[0].event.target or Target()).label:
+        return ["Upload", "a", "file", *(["to", *thing] if thing else [])]
     if len(set(labels)) == 1 and labels[0]:
+        if _IS_A_REQUEST.match(labels[0]):
+            return labels[0].split()
         if fields[0].event.type == "check" and (fields[0].event.element or Element()).role != "radio":
             state = "off" if fields[0].event.value == "false" else "on"
             return ["Turn", state, *quoted(field_label(fields[0].event.target or Target())).split()]
@@ -159,10 +226,8 @@ def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[
             *(each for each in thing if each not in labels[0].lower()),
             *map(_in_lower_case, labels[0].split()),
         ]
-    if len(fields) == 1 and fields[0].event.type == "upload":
-        return ["Upload", "a", "file", *(["to", *thing] if thing else [])]
     opened = _stable_words("".join(menus[-1:]), varying)
-    return ["Update", *thing] if thing else opened or last
+    return ["Update", *thing] if thing else opened or ([] if fields and _is_generic(last, noun) else last)
 
 
 def _is_generic(words: Sequence[str], noun: str) -> bool:
@@ -179,7 +244,7 @@ def _commands_that_name_a_task(actions: Workflow) -> Iterator[str]:
         label = _command_label(action)
         is_a_place = own.role == "link" and not own.row and not _STARTS_AN_ACTION.search(own.attr("href"))
         is_in_a_menu = previous and previous.event.type not in ENTRIES and not previous.changes_screen
-        starts_with_a_verb = not ACTIONS.isdisjoint(wording_of(label).terms[:1])
+        starts_with_a_verb = _starts_with_a_verb(label)
         is_a_name = own.is_link and own.row and not starts_with_a_verb and action.changes_screen
         if (is_in_a_menu or starts_with_a_verb or not is_a_place) and (
             _is_in_each_row(action) or not is_a_name
@@ -218,9 +283,11 @@ def _is_a_command(action: Action) -> bool:
     # An app may have the page's own commands in its header, as icons.
     if element.landmark in MENUS and not (element.landmark == "banner" and not element.label):
         return not action.changes_screen and any(each.writes for each in action.event.effects or ())
-    return element.role in ("button", "menuitem") or (
-        element.role == "link" and len(element.label.split()) < 4
+    # A log from another tool may have no roles.
+    is_a_link = element.role == "link" or not (
+        element.role or element.tag == "input" or action.before.elements
     )
+    return element.role in ("button", "menuitem") or (is_a_link and len(element.label.split()) < 4)
 
 
 def describe_workflow(workflow: Workflow, varying: Sequence[str] = ()) -> str:

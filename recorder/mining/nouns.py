@@ -68,10 +68,12 @@ def _noun_in_address(link: Element, screen: Screen) -> str:
     address = address_of(link, screen)
     asked = query_of(address).items()
     named = (name for name, value in asked if NAMES_A_RECORD.search(name) and is_id(value))
-    if kind := humanise(re.sub(r"(?i)[_-]?(id|pk|number)$", "", next(named, ""))):
-        return kind
     parts = segments(address)
     ids = [at for at, part in enumerate(parts) if is_id(part)]
+    kind = humanise(re.sub(r"(?i)[_-]?(id|pk|number)$", "", next(named, "")))
+    # Where the path ends with a record, the query names others, such as the next one in the list.
+    if kind and ids[-1:] != [len(parts) - 1]:
+        return kind
     return noun_before(parts, ids[-1] if ids else len(parts) - 1)
 
 

@@ -29,6 +29,7 @@ VERBS = {
     "scroll": "Scroll to",
     "submit": "Submit",
 }
+UNKNOWN_SCREEN = "Unknown screen"
 TAGS = {"a": "link", "button": "button", "input": "field", "select": "list", "textarea": "field"}
 # Parts of an id that say what kind of control it is, and not what it is for.
 _CODE_FILLERS = {"input", "field", "txt", "btn", "button", "ctl", "inner", "form"}
@@ -53,7 +54,7 @@ def screen_label(screen: Screen) -> str:
         screen.app or _path_in_words(screen.url),
     ]
     usable = (text.split() for text in candidates if text != MASK and text.strip())
-    words = next(usable, ["Unknown", "screen"])
+    words = next(usable, UNKNOWN_SCREEN.split())
     return shorten(" ".join(words[:LABEL_WORDS]), 120)
 
 
@@ -79,6 +80,8 @@ def summary(event: Event, screen: Screen, control: str | None = None) -> str:
 
 def _sentence(event: Event, screen: Screen, control: str) -> str:
     match event.type:
+        case "navigate" | "tab" if screen_label(screen) == UNKNOWN_SCREEN:
+            return "Go to the next page." if event.type == "navigate" else "Switch to the other tab."
         case "navigate":
             return f"Go to {quoted(screen_label(screen))}."
         case "tab":
@@ -219,7 +222,8 @@ def _name_control(target: Target | None, screen: Screen, unnamed: str = "control
     element, label = target.element, clean_label(target)
     beside = (element.row if element else None) or (target.ocr.text if target.ocr and not label else None)
     if element is None and not (label or beside):
-        return f"the marked spot on {quoted(screen_label(screen))}"
+        spot, page = "the marked spot" if target.place else "a control", screen_label(screen)
+        return spot if page == UNKNOWN_SCREEN else f"{spot} on {quoted(page)}"
     noun = NOUNS.get(element.role or "", element.role) if element else "spot"
     named = quoted(label) if label else f"the marked {noun or unnamed}"
     if not label and element and (icon := icon_words(element)):
@@ -262,7 +266,9 @@ def _is_slider(event: Event) -> bool:
 def _path_in_words(url: str | None) -> str:
     parts = segments(url)
     names = [re.sub(r"\.\w{2,4}$", "", part) for part in parts if not is_id(part)][-2:]
-    words = re.findall(r"[^\W_]+", " ".join(names)) + (["details"] if parts and is_id(parts[-1]) else [])
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", " ".join(names))) + (
+        ["details"] if parts and is_id(parts[-1]) else []
+    )
     if words:
         return " ".join(words).capitalize()
     return "Home page" if origin_of(url) else ""

@@ -29,7 +29,7 @@ _NAMES: dict[Meaning, str] = {
     "role": r"\b(tag|role|(element|control|target|input|tag) type)( name)?$",
     "value": r"\b(value|content|input|clipboard|wert)$",
     "code": r"\b(target|element|control|tag|automation|field) (id|name)$|\bcell( range)?$",
-    "label": r"\b(label|text|caption|element|control|target|field|name)$",
+    "label": r"\b(label|(inner )?text|caption|element|control|target|field|name)$",
 }
 _ACTIONS: dict[EventType, str] = {
     "double_click": r"(double|dbl) ?click",
@@ -73,8 +73,10 @@ class Preview(Document):
 
 
 def meaning_of(name: str) -> Meaning:
+    # A name in capitals does not show where its words meet.
+    patterns = ((meaning, re.sub(r" (?!\?)", " ?", pattern)) for meaning, pattern in _NAMES.items())
     words = _words(name)
-    return next((meaning for meaning, pattern in _NAMES.items() if re.search(pattern, words)), "")
+    return next((meaning for meaning, pattern in patterns if re.search(pattern, words)), "")
 
 
 def guess_action(action: str) -> EventType:

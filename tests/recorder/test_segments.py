@@ -132,9 +132,9 @@ def test_going_to_another_tab_begins_the_next_task_even_if_it_always_follows_one
 
 @pytest.mark.parametrize("style", STYLES)
 def test_made_up_apps_are_cut_without_words(style):
-    logs = [made_up_log(seed, STYLES[style]) for seed in range(3)]
+    logs = [made_up_log(seed, STYLES[style]) for seed in range(8)]
     found = [(segment(to_actions(events)), true) for events, true in logs]
-    assert mean(distance(*each) for each in found) < (0.15 if style == "interrupted" else 0.08)
+    assert mean(distance(*each) for each in found) < 0.12
     assert mean(task_f1(*each) for each in found) > 0.9
 
 

@@ -97,9 +97,7 @@ FILES = {
     "semicolons, a title and empty rows": b"Export;\r\n\r\n"
     + as_csv([*rows(), []], "%d.%m.%Y %H:%M:%S", delimiter=";"),
     "UTF-16 with tabs": as_csv(rows(), "%b %d, %Y %I:%M:%S %p", delimiter="\t").decode().encode("utf-16"),
-    "latest first, in capitals": as_csv(
-        rows()[::-1], header=[each.upper().replace("TYPE", " TYPE") for each in HEADER]
-    ),
+    "latest first, in capitals": as_csv(rows()[::-1], header=[each.upper() for each in HEADER]),
     "seconds since 1970": as_csv([[int(time.timestamp()), *rest] for time, *rest in rows()]),
     "xlsx": as_xlsx(rows()),
     "xes": as_xes(rows()),
