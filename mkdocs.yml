@@ -65,6 +65,7 @@ nav:
   - "Reference: product":
       - reference/teams.md
       - reference/recordings.md
+      - reference/ui-logs.md
       - reference/procedures.md
       - reference/logic.md
       - reference/conditions.md

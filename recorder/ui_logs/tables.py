@@ -107,11 +107,11 @@ def _sheet_rows(content: bytes) -> Iterator[list[str]]:
     Zip(io.BytesIO(content), "The file", 10 * limits.LOG_BYTES)
     try:
         with warnings.catch_warnings(action="ignore"):
-            sheet = load_workbook(
-                io.BytesIO(content), read_only=True, data_only=True, keep_links=False
-            ).active
-            sheet.reset_dimensions()  # type: ignore[union-attr]
-            rows = list(islice(sheet.values, 2 * limits.RECORDING_EVENTS))  # type: ignore[union-attr]
+            book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
+            for each in book.worksheets:
+                each.reset_dimensions()  # type: ignore[attr-defined]
+            sheet = max(book.worksheets, key=lambda each: (_known_columns(each.values), each is book.active))
+            rows = list(islice(sheet.values, 2 * limits.RECORDING_EVENTS))
     except Exception:  # openpyxl passes on whatever its parsers raise.
         raise Invalid("The workbook is damaged. Open it in a spreadsheet, and save it again.") from None
     width = max(map(len, rows), default=0)
@@ -121,6 +121,11 @@ def _sheet_rows(content: bytes) -> Iterator[list[str]]:
             for each in row
         ]
         yield [*cells, *[""] * (width - len(cells))]
+
+
+def _known_columns(rows: Iterable[Iterable[object]]) -> int:
+    first = islice(rows, ROWS_ABOVE_THE_HEADER)
+    return max((len({meaning_of(str(each)) for each in row} - {""}) for row in first), default=0)
 
 
 def _is_a_column(name: str) -> bool:

@@ -37,7 +37,7 @@ def milliseconds_of(text: str, *, day_first: bool) -> float:
     if re.fullmatch(r"\d+([.,]\d+)?", text):
         number = float(text.replace(",", "."))
         if 25_569 < number < _SPREADSHEET_DAYS:
-            return (_SPREADSHEET_EPOCH.timestamp() + number * 86_400) * 1000
+            return round((_SPREADSHEET_EPOCH.timestamp() + number * 86_400) * 1000)
         return number if number >= _MILLISECONDS_FROM else number * 1000
     moment = None
     with suppress(ValueError):

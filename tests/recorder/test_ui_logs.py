@@ -67,6 +67,7 @@ def as_xlsx(lines):
         book.active.append(
             [each.replace(tzinfo=None) if isinstance(each, datetime) else f" {each}" for each in row]
         )
+    book.create_sheet("About", 0).append(["Made by the logger"])
     book.save(file := io.BytesIO())
     return file.getvalue()
 
