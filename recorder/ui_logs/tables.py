@@ -109,7 +109,7 @@ def _sheet_rows(content: bytes) -> Iterator[list[str]]:
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
             for each in book.worksheets:
-                each.reset_dimensions()  # type: ignore[attr-defined]
+                each.reset_dimensions()
             sheet = max(book.worksheets, key=lambda each: (_known_columns(each.values), each is book.active))
             rows = list(islice(sheet.values, 2 * limits.RECORDING_EVENTS))
     except Exception:  # openpyxl passes on whatever its parsers raise.

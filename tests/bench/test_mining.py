@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -23,7 +24,6 @@ from tests.bench.test_first_contact import Gitea, Oscar, Redmine, WordPress
 from tests.support.days import day
 from tests.support.made_up_logs import STYLES, made_up_log
 from tests.support.processes import ROOT
-from tests.support.server import COMMAND
 
 DAYS = ROOT / ".cache/days"
 APPS = [Redmine, Gitea, Oscar, WordPress]
@@ -109,23 +109,23 @@ def test_the_five_top_tasks_of_a_day_in_redmine_run_untouched(desk, playwright, 
 
 
 def mine(path):
-    child = subprocess.Popen([COMMAND, "mine", path], stdout=subprocess.DEVNULL)
-    _, child.returncode, usage = os.wait4(child.pid, 0)
-    assert child.returncode == 0
-    return usage
+    """Return its seconds and megabytes. The usage that a parent is told includes the parent's own size."""
+    own = "print(time.process_time(), re.findall(r'VmHWM:\\s+(\\d+)', open('/proc/self/status').read())[0])"
+    script = f"import re, sys, time; from recorder.mine_command import run; run(sys.argv[1]); {own}"
+    seconds, size = subprocess.check_output([sys.executable, "-c", script, path]).splitlines()[-1].split()
+    return float(seconds), int(size) / 1024
 
 
 def test_ten_times_the_events(tmp_path):
-    """Time `stepmark mine`, less the time that it takes to start. Each time is the least of five."""
+    """Measure what `stepmark mine` does, less what it takes to start. Each figure is the least of five."""
     events, _ = day(Random(0), times=3200, strays=0.1)
     assert len(events) >= 100_000
     spent = {}
     for size in (0, 10_000, 100_000):
-        (path := tmp_path / "events.ndjson").write_text(
-            "\n".join(json.dumps(e.as_json()) for e in events[:size])
-        )
-        runs = [mine(path) for _ in range(5)]
-        spent[size], usage = min(each.ru_utime + each.ru_stime for each in runs), runs[0]
-    small, large = spent[10_000] - spent[0], spent[100_000] - spent[0]
-    print(f"\n10,000 events: {small:.2f} s; 100,000: {large:.2f} s, {large / small:.1f} times as long")
-    print(f"At most {usage.ru_maxrss // 1024} MB")
+        lines = (json.dumps(each.as_json()) for each in events[:size])
+        (path := tmp_path / "events.ndjson").write_text("\n".join(lines))
+        spent[size] = [min(each) for each in zip(*(mine(path) for _ in range(5)), strict=True)]
+    for at, unit in enumerate(["s", "MB"]):
+        small, large = (spent[size][at] - spent[0][at] for size in (10_000, 100_000))
+        print(f"\n10,000 events: {small:.2f} {unit}; 100,000: {large:.2f}, {large / small:.1f} times", end="")
+        assert large <= 12 * small
