@@ -12,7 +12,7 @@ from recorder.mining.grouping import group_by_task
 from recorder.mining.home_screens import cut_at_home
 from recorder.mining.moves import Move, to_moves
 from recorder.mining.stages import join_stages
-from recorder.mining.untangling import Places, untangle
+from recorder.mining.untangling import Places, untangle, without_abandoned
 from recorder.mining.weights import Weights
 
 # Each round can join two stages of a task.
@@ -49,7 +49,8 @@ def _cut_by_recurrence(moves: list[Move], weights: Weights) -> list[Places]:
     stretches = [list(range(*each)) for each in pairwise([0, *starts, len(moves)]) if moves]
     stretches = _join_all_stages(stretches, moves, weights)
     stretches = untangle(stretches, _tasks(stretches, moves, weights), moves)
-    return _join_all_stages(_without_idle(stretches, moves, weights), moves, weights)
+    stretches = _join_all_stages(_without_idle(stretches, moves, weights), moves, weights)
+    return without_abandoned(stretches, _tasks(stretches, moves, weights), moves)
 
 
 def _include_switches(start: int, moves: list[Move]) -> int:

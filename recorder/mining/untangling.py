@@ -64,6 +64,14 @@ class Habit:
             for own in self.occurrences
         )
 
+    @cached_property
+    def is_always_finished(self) -> bool:
+        """Whether the task ends with the same visible finish, but for two occurrences or one in five."""
+        finished = sum(
+            any(move.may_finish and move.symbol == self.last for move in own) for own in self.occurrences
+        )
+        return finished >= max(MIN_OCCURRENCES, min(len(self.occurrences) - 2, WHOLE * len(self.occurrences)))
+
     def is_done_by(self, symbols: set[Symbol]) -> bool:
         needed = self.work or self.usual
         has_most_steps = 2 * len(self.usual & symbols) > len(self.usual)
@@ -88,6 +96,21 @@ def untangle(stretches: Sequence[Places], tasks: Sequence[int], moves: Sequence[
     return _join_pieces(sorted(pieces), list(habits.values()), moves)
 
 
+def without_abandoned(
+    stretches: Sequence[Places], tasks: Sequence[int], moves: Sequence[Move]
+) -> list[Places]:
+    """Drop the stretches that begin a task as usual, and stop before anything that could finish it."""
+    habits = [each for each in habits_of(stretches, tasks, moves).values() if each.is_always_finished]
+
+    def is_abandoned(own: Sequence[Move]) -> bool:
+        symbols = {each.symbol for each in own if not each.is_a_switch}
+        return not any(each.may_finish for each in own) and any(
+            symbols <= each.shares.keys() and each.last not in symbols for each in habits
+        )
+
+    return [each for each in stretches if not is_abandoned([moves[at] for at in each])]
+
+
 def _separate(
     stretch: Places, own: Habit | None, habits: dict[int, Habit], moves: Sequence[Move]
 ) -> Iterator[Places]:
@@ -97,14 +120,16 @@ def _separate(
         if habit.is_done_by(symbols) and len(habit.usual & left) > 1:
             held.append(habit)
             left -= habit.shares.keys()
+    # What is left may be a piece of a task that was interrupted.
+    begun = [each for each in habits.values() if len(each.usual & left) > 1]
     owners = (
-        _likeliest_owners([moves[at] for at in stretch], held)
+        _likeliest_owners([moves[at] for at in stretch], [*held, *begun])
         if held and (left or held[1:])
         else [None] * len(stretch)
     )
     parts: dict[object, Places] = defaultdict(list)
     for number, (owner, run) in enumerate(groupby(zip(owners, stretch, strict=True), lambda each: each[0])):
-        parts[owner or number] += [at for _, at in run]
+        parts[owner if owner in held else number] += [at for _, at in run]
     for owner, part in parts.items():
         doer = owner if isinstance(owner, Habit) else held[0] if held and len(parts) == 1 else None
         yield from _split_at_edges(part, doer, moves) if doer else [part]

@@ -62,8 +62,8 @@ class Day:
             if self.random.random() < DETOUR:
                 self._detour()
             if self.random.random() < GIVING_UP:
-                with suppress(GaveUp):
-                    self._perform(self.random.choice(tasks), None, number % 2, self._give_up)
+                # A task of two actions is over before it can be given up.
+                self._perform(self.random.choice(tasks), number + len(planned), number % 2, self._give_up)
             is_interrupted = self.random.random() < INTERRUPTION
             other = self.random.choice([each for each in tasks if each is not task])
             self._perform(
@@ -77,11 +77,11 @@ class Day:
 
     def _perform(self, task, number, turn, before_third=None):
         values = task.values_for(turn)
-        self._mark(own := None if number is None else [number, task.name])
+        self._mark(own := [number, task.name])
         self._go_to(self.bench.url + task.start.format(**values))
         try:
             task.perform(Distracted(self, before_third), **values)
-        except Error:  # The task that came between has changed its record.
+        except (GaveUp, Error):  # A task that came between may have changed its record.
             self.marks = [(at, None if each == own else each) for at, each in self.marks]
         self.person.glance()
 
