@@ -9,6 +9,8 @@ TYPESCRIPT = $(BIN)/python -m core.protocol.schema \
 	--bannerComment '// Generated from core/protocol by `make protocol`. Do not edit.'
 API := extension/src/shared/api.ts
 API_TYPES = $(BIN)/stepmark spectacular --format openapi-json | node extension/api-types.mjs
+MESSAGES := --all --verbosity 0 --no-location --no-obsolete --no-wrap \
+	$(addprefix --ignore ,docs node_modules site tests migrations)
 # These pass only if evidence decides, since they run with every word list emptied. The main ones run both ways.
 WITHOUT_WORDS := $(filter-out %_checks.py tests/browser/autopilot/test_check%,$(wildcard tests/browser/autopilot/test_*.py))
 ONLY_WITHOUT_WORDS := $(filter-out %/test_supervised.py %/test_quiet_apps.py %/test_redmine.py,$(WITHOUT_WORDS))
@@ -20,7 +22,7 @@ PYTEST := $(BIN)/pytest -o faulthandler_timeout=720 -o faulthandler_exit_on_time
 pytest = $(PYTEST) --numprocesses $(PROCESSES) --dist loadfile --no-loadscope-reorder $(1) $(ARGS) \
 	|| { [ $$? = 1 ] && $(PYTEST) --last-failed --last-failed-no-failures none --exitfirst $(1) $(ARGS); }
 
-.PHONY: run demo test quick bench check docs build format protocol lock released store wheel score screenshots weights
+.PHONY: run demo test quick bench check docs build format protocol messages lock released store wheel score screenshots weights
 
 run: .venv/.run build
 	$(BIN)/stepmark serve $(ARGS)
@@ -46,7 +48,7 @@ bench: .venv/.dev build
 	$(if $(T),,EXAMPLES=25 PARCELS=50 $(BIN)/pytest tests/test_schema.py tests/browser/autopilot/test_agent.py)
 	$(BIN)/pytest --capture=no --quiet $(or $(T),tests/bench) $(ARGS)
 
-check docs protocol: export STEPMARK_DATA_DIR = .cache/data
+check docs protocol messages: export STEPMARK_DATA_DIR = .cache/data
 check: .venv/.dev build docs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -73,6 +75,9 @@ format: .venv/.dev node_modules/.package-lock.json
 protocol: .venv/.dev node_modules/.package-lock.json
 	$(TYPESCRIPT) > $(PROTOCOL)
 	$(API_TYPES) > $(API)
+
+messages: .venv/.dev node_modules/.package-lock.json
+	$(BIN)/stepmark makemessages $(MESSAGES) --extension html,txt,py
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

@@ -2,6 +2,7 @@
 import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import { build } from "esbuild";
+import { mo, po } from "gettext-parser";
 
 const read = (path) => readFile(path, "utf8");
 const options = { bundle: true, target: "chrome128", logLevel: "warning", legalComments: "eof" };
@@ -69,6 +70,15 @@ async function extension(out) {
   await writeFile(join(out, "manifest.json"), JSON.stringify(manifest, null, 2));
 }
 
+/** Compile each translation, for Django and the desktop client. */
+async function translations(folder) {
+  for (const name of (await readdir(folder, { recursive: true })).filter((each) => each.endsWith(".po"))) {
+    const path = join(folder, name);
+    await writeFile(path.replace(/po$/, "mo"), mo.compile(po.parse(await readFile(path))));
+  }
+}
+
+await translations("locale");
 for (const [make, out] of [
   [portal, "static/dist"],
   [extension, "extension/dist"],

@@ -7,7 +7,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-ASSETS = ["templates", "static/dist", "extension/dist"]
+ASSETS = ["locale", "templates", "static/dist", "extension/dist"]
 
 
 class BundleHook(BuildHookInterface):

@@ -101,6 +101,7 @@ nav:
       - internals/glossary.md
       - internals/capture.md
       - internals/mining.md
+      - internals/translation.md
       - internals/resolver.md
       - internals/advisers.md
   - Project:

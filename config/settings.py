@@ -8,7 +8,9 @@ from uuid import uuid4
 
 import environ
 from csp.constants import NONE, SELF
+from django.conf.locale import LANG_INFO
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.translation import to_language
 
 import config.celery  # noqa: F401  It becomes the app that queues jobs.
 from core import limits
@@ -118,6 +120,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "teams.languages.use_readers_language",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -144,7 +147,7 @@ TEMPLATES = [
         "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["portal.templatetags.builtins"],
+            "builtins": ["django.templatetags.i18n", "portal.templatetags.builtins"],
             "context_processors": [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
@@ -163,8 +166,16 @@ CONTENT_SECURITY_POLICY = {
         "object-src": [NONE],
     }
 }
-USE_I18N = False
-# The time zone of dates and times, such as `Europe/Berlin`.
+LANGUAGE_CODE = "en"
+# A folder with translations of your own, as `LANGUAGE/LC_MESSAGES/django.mo`. They come before Stepmark's.
+# Default: none.
+OWN_LOCALES = env.str("STEPMARK_LOCALE_DIR", "")
+LOCALE_PATHS = [Path(each) for each in (OWN_LOCALES, ASSETS_DIR / "locale") if each]
+_translated = {to_language(each.parent.name) for path in LOCALE_PATHS for each in path.glob("*/LC_MESSAGES")}
+LANGUAGES = [
+    (code, LANG_INFO.get(code, {}).get("name_local", code)) for code in [LANGUAGE_CODE, *sorted(_translated)]
+]
+# The time zone of schedules, and of times where the reader's own is unknown, such as `Europe/Berlin`.
 # Default: `UTC`.
 TIME_ZONE = env.str("STEPMARK_TIME_ZONE", "UTC")
 

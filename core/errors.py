@@ -2,6 +2,8 @@
 
 import pydantic
 
+from core.messages import say
+
 
 class Refusal(Exception):
     """A refused request, with a message for the person who made it and an HTTP status."""
@@ -9,7 +11,8 @@ class Refusal(Exception):
     status = 400
 
     def __init__(self, message: str, *, field: str | None = None) -> None:
-        super().__init__(f"{field}: {message}" if field else message)
+        self.detail = say("{field}: {message}", field=field, message=message) if field else message
+        super().__init__(self.detail)
         self.message = message
         self.field = field
 

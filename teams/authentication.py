@@ -1,11 +1,13 @@
 from typing import Any
 
+from django.utils import translation
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
+from teams.languages import language_for
 from teams.models import Membership, User
 from teams.services.tokens import bearer_token, find_token
 
@@ -17,6 +19,10 @@ class BearerAuthentication(BaseAuthentication):
         if (token := find_token(secret)) is None:
             raise AuthenticationFailed("This token is unknown or has been revoked.")
         request.token = token  # type: ignore[attr-defined]
+        if token.membership.user.language:
+            translation.activate(
+                language_for(token.membership.user, request.headers.get("Accept-Language", ""))
+            )
         return token.membership.user, token.membership
 
     def authenticate_header(self, request: Request) -> str:

@@ -25,6 +25,10 @@ class User(AbstractBaseUser):
 
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=150, blank=True)
+    language = models.CharField(max_length=10, blank=True, help_text="Without it, the browser's.")
+    time_zone = models.CharField(max_length=64, blank=True, help_text="Without it, the browser's.")
+    browser_language = models.CharField(max_length=10, blank=True, help_text="As last seen.")
+    browser_time_zone = models.CharField(max_length=64, blank=True, help_text="As last seen.")
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(auto_now_add=True)
 

@@ -8,10 +8,11 @@ from rest_framework.response import Response
 
 from core.errors import Invalid, NotFound, Refusal
 from infra import outages
+from infra.languages import words
 
 
 def error_body(refusal: Refusal) -> dict[str, str | None]:
-    return {"detail": str(refusal), "field": refusal.field}
+    return {"detail": words(refusal.detail), "field": refusal.field}
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

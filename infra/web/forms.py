@@ -5,6 +5,8 @@ from typing import Any
 from django.forms import BaseForm, CharField
 
 from core.errors import Conflict, Invalid
+from core.messages import say
+from infra.languages import words
 
 
 class LinesField(CharField):
@@ -24,13 +26,13 @@ def refusals_shown_in(form: BaseForm) -> Iterator[None]:
         yield
     except (Invalid, Conflict) as refusal:
         if refusal.field in form.fields:
-            form.add_error(refusal.field, refusal.message)
+            form.add_error(refusal.field, words(refusal.message))
         else:
-            form.add_error(None, str(refusal))
+            form.add_error(None, words(refusal.detail))
 
 
 def require_valid(form: BaseForm) -> dict[str, Any]:
     """Return the form's cleaned data, or raise its first error. For forms that are not shown again."""
     for name, errors in form.errors.items():
-        raise Invalid(f"{form[name].label}: {errors[0]}")
+        raise Invalid(say("{field}: {message}", field=form[name].label, message=errors[0]))
     return form.cleaned_data

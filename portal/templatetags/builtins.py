@@ -15,11 +15,13 @@ from django.utils.timesince import timesince
 from core.screen.bindings import PLACEHOLDER, Binding
 from core.screen.framing import Framing, frame_target
 from core.screen.targets import Target
+from infra.languages import words
 from portal.middleware import FORM_ID_FIELD
 from portal.navigation import Menu, build_menu
 from teams.middleware import TEAM_FIELD
 
 register = template.Library()
+register.filter(words)
 
 
 @register.simple_tag(takes_context=True)
@@ -80,8 +82,8 @@ def duration(seconds: float) -> str:
 @register.filter
 def ago(moment: datetime) -> str:
     recent = timezone.now() - moment < timedelta(minutes=1)
-    words = "just now" if recent else f"{timesince(moment, depth=1)} ago"
-    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), words)
+    text = "just now" if recent else f"{timesince(moment, depth=1)} ago"
+    return format_html('<time datetime="{}">{}</time>', moment.isoformat(), text)
 
 
 @register.inclusion_tag("portal/screenshot.html")
@@ -99,5 +101,5 @@ def screenshot(
     framing = framing or frame_target((image.width, image.height), target)
     if whole:
         framing = replace(framing, view=(0, 0, image.width, image.height))
-    words = {"description": description, "label": label}
-    return {"url": url, "image": image, "framing": framing, "small": small, **words}
+    texts = {"description": description, "label": label}
+    return {"url": url, "image": image, "framing": framing, "small": small, **texts}

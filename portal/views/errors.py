@@ -8,6 +8,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from core.errors import Conflict, Forbidden, Invalid, NotFound, Outage, Refusal, TooLarge
 from infra import outages
 from infra.api.errors import error_body
+from infra.languages import words
 from teams.middleware import SsoRequired
 
 HEADINGS = {403: "You can’t do that here", 404: "Nothing here"}
@@ -24,13 +25,13 @@ class RefusalMiddleware(MiddlewareMixin):
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     is_api = request.path.startswith("/api/") or "Authorization" in request.headers
     if is_api or request.headers.get("HX-Request"):
-        return JsonResponse(error_body(refusal) | {"message": refusal.message}, status=refusal.status)
+        return JsonResponse(error_body(refusal) | {"message": words(refusal.message)}, status=refusal.status)
     if (page := _page_of_form(request)) and isinstance(refusal, Invalid | Conflict | TooLarge):
-        messages.error(request, refusal.message, extra_tags="refusal")
+        messages.error(request, words(refusal.message), extra_tags="refusal")
         return HttpResponseRedirect(page, status=303)
     context = {
         "heading": HEADINGS.get(refusal.status, "That didn’t work"),
-        "message": refusal.message,
+        "message": words(refusal.message),
         "needs_sso": isinstance(refusal, SsoRequired),
         "may_be_elsewhere": refusal.status == 404,
     }
