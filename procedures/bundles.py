@@ -17,6 +17,7 @@ from core.documents import Document, read_json
 from core.effects.recorded import StepEffects
 from core.errors import Invalid
 from core.logic import DECISION, EACH_ROW, LOGIC_KINDS, VALUE_TESTS, Logic, LogicKind
+from core.messages import say
 from core.screen.bindings import Binding
 from core.screen.elements import Text, Url, Value
 from core.screen.events import EventType
@@ -97,7 +98,8 @@ class BundledStep(Document):
             test in VALUE_TESTS and not binding.operands,
         )
         if any(faults):
-            raise ValueError(f"“{self.instruction[:60]}” lacks the logic, answers or values of its kind.")
+            name = self.instruction[:60]
+            raise ValueError(say("“{step}” lacks the logic, answers or values of its kind.", step=name))
 
 
 class BundledVersion(Document):
@@ -113,23 +115,27 @@ class BundledVersion(Document):
     @model_validator(mode="after")
     def _validate_consistency(self) -> Self:
         if self.number and not self.steps:
-            raise ValueError("A published version has at least one step.")
+            raise ValueError(say("A published version has at least one step."))
         answers: dict[UUID | None, list[str]] = {None: [""]}
         for step in self.steps:
             if step.key in answers or step.on_answer not in answers.get(step.depends_on, []):
-                raise ValueError(f"“{step.instruction[:60]}” repeats a key, or depends on no earlier answer.")
+                name = step.instruction[:60]
+                raise ValueError(say("“{step}” repeats a key, or depends on no earlier answer.", step=name))
             if step.kind in LOGIC_KINDS or step.logic:
                 step.validate_logic()
             elif (step.kind == "question") != (len(step.options) > 1):
-                raise ValueError("A question, and nothing else, has two or more answers.")
+                raise ValueError(say("A question, and nothing else, has two or more answers."))
             writes = step.composition and ("ask" if step.composition.prompt else "compose")
             if writes != (step.kind if step.kind in ("compose", "ask") else None):
                 raise ValueError(
-                    "A step that composes has outputs, one that asks has a prompt, and no other has either."
+                    say(
+                        "A step that composes has outputs, one that asks has a prompt, "
+                        "and no other has either."
+                    )
                 )
             answers[step.key] = step.options
         if (self.number is None) != (self.published_at is None):
-            raise ValueError("A version has a number and a time of publishing, or neither.")
+            raise ValueError(say("A version has a number and a time of publishing, or neither."))
         return self
 
 
@@ -158,12 +164,12 @@ class Manifest(Document):
     def _validate_consistency(self) -> Self:
         sites = [*(each.site for each in self.procedures), *(each.site for each in self.steps)]
         if any(site is not None and site >= len(self.sites) for site in sites):
-            raise ValueError("It names a site that it does not hold.")
+            raise ValueError(say("It names a site that it does not hold."))
         if any((each.included or 0) >= len(self.procedures) for each in self.steps):
-            raise ValueError("It includes a procedure that it does not hold.")
+            raise ValueError(say("It includes a procedure that it does not hold."))
         numbers = ([version.number for version in each.versions] for each in self.procedures)
         if any(len(set(each)) < len(each) for each in numbers):
-            raise ValueError("Two versions have the same number.")
+            raise ValueError(say("Two versions have the same number."))
         return self
 
 
@@ -198,10 +204,10 @@ def read(archive: Zip, folder: str) -> Bundle:
     content = archive.read(folder + MANIFEST, limits.GUIDES_BYTES)
     data = read_json(content, field=MANIFEST, most_values=limits.GUIDES_BYTES)
     if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
-        raise Invalid("A later Stepmark exported this bundle. Upgrade to import it.")
+        raise Invalid(say("A later Stepmark exported this bundle. Upgrade to import it."))
     bundle = Bundle(Manifest.read(data))
     for path in {path for step in bundle.manifest.steps for path in step.pictures}:
         if folder + normalise_path(path) not in archive.entries:
-            raise Invalid(f"“{path}” is not in the bundle.")
+            raise Invalid(say("“{path}” is not in the bundle.", path=path))
         bundle.pictures[path] = read_picture(archive.read(folder + normalise_path(path), limits.IMAGE_BYTES))
     return bundle

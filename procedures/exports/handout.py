@@ -6,18 +6,24 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from composer.text.documents import Paragraph, Text, TextDocument
 from composer.text.implied import add_implied
 from composer.text.plain import from_plain, map_texts, with_lead
 from core import limits
 from core.errors import Conflict
+from core.messages import say_count
+from infra.languages import words
 from procedures.exports.pictures import render_picture
+from procedures.exports.typesetting import active_language
 from procedures.models import Collection, Step, Version
 from procedures.notes import with_notes
 from recorder.images import Picture
 from teams.models import Brand
 
-RESULT = "The result"
 # Control characters, which no document format allows.
 _CONTROL = re.compile(r"[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -35,12 +41,13 @@ class Entry:
     @property
     def document(self) -> TextDocument:
         """The instruction. A note, a tip or a warning says so, since not every format has colours."""
-        lead = [Text(text=f"{self.step.kind.capitalize()}:", marks=["bold"]), Text(text=" ")]
-        return _clean(with_lead(self.step.filled_document({}), lead if self.step.is_informational else []))
+        label = {"note": _("Note:"), "tip": _("Tip:"), "warning": _("Warning:")}.get(self.step.kind)
+        lead = [Text(text=label, marks=["bold"]), Text(text=" ")] if label else []
+        return _clean(with_lead(self.step.filled_document({}), lead))
 
     @property
     def alt_text(self) -> str:
-        return _one_line(self.step.alt_text) or f"Step {self.number}"
+        return _one_line(self.step.alt_text) or _("Step {number}").format(number=self.number)
 
     @cached_property
     def picture(self) -> Picture | None:
@@ -92,13 +99,12 @@ def build_handout(version: Version) -> Handout:
     """Build a version's handout. Included procedures are written out, since a reader cannot open them."""
     steps, site = list(islice(_expand_steps(version, ()), limits.RUN_STEPS + 1)), version.procedure.site
     _require_few(steps)
-    edition = f"version {version.number} of {version.published_at:%Y-%m-%d}" if version.number else "draft"
     entries = []
     for at, (step, own) in enumerate(with_notes(steps)):
-        notes = [*["Optional."] * step.is_optional, *map(str, own), *_include_notes(steps, at)]
+        notes = [*[_("Optional.")] * step.is_optional, *map(str, own), *_include_notes(steps, at)]
         entries.append(Entry(at + 1, step, list(map(_one_line, notes))))
-    count = f"{len(entries)} step{'' if len(entries) == 1 else 's'}"
-    byline = " · ".join(filter(None, [site.name if site else "", count, edition]))
+    count = ngettext("{count} step", "{count} steps", len(entries)).format(count=len(entries))
+    byline = " · ".join(filter(None, [site.name if site else "", count, _edition(version)]))
     blocks = [
         each
         for each in (*version.document.blocks, *from_plain(_start(version)).blocks)
@@ -111,13 +117,28 @@ def build_handout(version: Version) -> Handout:
 
 def _require_few(steps: Iterable[object]) -> None:
     if len(list(steps)) > limits.RUN_STEPS:
-        raise Conflict(f"With the procedures that it includes, it has more than {limits.RUN_STEPS:,} steps.")
+        raise Conflict(
+            say_count(
+                "With the procedures that it includes, it has more than {count:,} step.",
+                "With the procedures that it includes, it has more than {count:,} steps.",
+                limits.RUN_STEPS,
+            )
+        )
+
+
+def _edition(version: Version) -> str:
+    if not (version.number and version.published_at):
+        return _("draft")
+    # An import recognises an English byline by its ISO date.
+    date = date_format(version.published_at, "Y-m-d" if active_language() == "en" else "DATE_FORMAT")
+    return _("version {number} of {date}").format(number=version.number, date=date)
 
 
 def _start(version: Version) -> str:
     if not ((step := version.start) and step.site):
         return ""
-    return f"Start in {step.site.name}, at {step.address}" if step.address else f"Start in {step.site.name}."
+    sentence = _("Start in {site}, at {address}") if step.address else _("Start in {site}.")
+    return sentence.format(site=step.site.name, address=step.address)
 
 
 def _expand_steps(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
@@ -132,14 +153,16 @@ def _include_notes(steps: Sequence[Step], at: int) -> Iterator[str]:
     depth = len(steps[at].includers)
     if depth:
         outer = next(each for each in reversed(range(at)) if len(steps[each].includers) < depth)
-        yield f"Part of step {outer + 1}."
+        yield _("Part of step {number}.").format(number=outer + 1)
     if steps[at].kind == Step.Kind.PROCEDURE:
         outside = (each for each in range(at + 1, len(steps)) if len(steps[each].includers) <= depth)
         end = next(outside, len(steps))
         if end == at + 1:
-            yield "That procedure is not available."
+            yield _("That procedure is not available.")
+        elif end == at + 2:
+            yield _("That is step {number}.").format(number=end)
         else:
-            yield f"That is step {end}." if end == at + 2 else f"That is steps {at + 2} to {end}."
+            yield _("That is steps {first} to {last}.").format(first=at + 2, last=end)
 
 
 def _clean(document: TextDocument) -> TextDocument:
@@ -147,4 +170,4 @@ def _clean(document: TextDocument) -> TextDocument:
 
 
 def _one_line(text: str) -> str:
-    return _CONTROL.sub("", " ".join(text.split()))
+    return _CONTROL.sub("", " ".join(words(text).split()))

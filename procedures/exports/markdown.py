@@ -3,10 +3,12 @@ import textwrap
 from collections.abc import Iterator
 from urllib.parse import quote
 
+from django.utils.translation import gettext as _
+
 from composer.text.documents import Block, Heading, Text
 from composer.text.plain import from_plain
 from composer.text.rendering import to_markdown
-from procedures.exports.handout import RESULT, Booklet, Handout
+from procedures.exports.handout import Booklet, Handout
 from recorder.images import Picture
 
 
@@ -14,7 +16,7 @@ def write(booklet: Booklet, folder: str) -> tuple[str, dict[str, bytes]]:
     """Return the Markdown, and its images by their relative paths."""
     images, blocks = dict[str, bytes](), list[str]()
     if logo := booklet.brand.logo_png:
-        blocks.append(_image(Picture(logo, "png", 0, 0), "Logo", f"{folder}/logo", images))
+        blocks.append(_image(Picture(logo, "png", 0, 0), _("Logo"), f"{folder}/logo", images))
     if booklet.is_collection:
         blocks.append(_heading(booklet.title, 1))
     for at, part in enumerate(booklet.parts, 1):
@@ -45,7 +47,8 @@ def _guide(handout: Handout, prefix: str, images: dict[str, bytes]) -> Iterator[
             ]
         )
     if result := handout.result_picture:
-        yield from (f"{RESULT}:", _image(result, "The page after the last step", f"{prefix}result", images))
+        yield _paragraph(_("The result:"))
+        yield _image(result, _("The page after the last step"), f"{prefix}result", images)
 
 
 def _heading(text: str, level: int) -> str:

@@ -3,11 +3,13 @@
 import math
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from composer.text.documents import TextDocument
 from composer.text.elements import text_of, to_elements
 from composer.text.plain import to_plain
 from core.language.text import shorten
-from procedures.exports.handout import RESULT, Booklet, Entry, Handout
+from procedures.exports.handout import Booklet, Entry, Handout
 from procedures.exports.typesetting import is_right_to_left, typeset
 from recorder.images import Picture, open_rgb, to_bytes
 
@@ -27,6 +29,7 @@ def write(booklet: Booklet) -> bytes:
         "rtl": is_right_to_left(booklet.title),
         "colour": booklet.brand.accent,
         "has_logo": bool(logo),
+        "words": {"logo": _("Logo"), "result": _("The result")},
         "is_collection": booklet.is_collection,
         "parts": [
             _guide(each, files) if isinstance(each, Handout) else _prose(each) for each in booklet.parts
@@ -42,7 +45,7 @@ def _guide(handout: Handout, files: dict[str, bytes]) -> dict[str, Any]:
         "byline": handout.byline,
         "description": _prose(handout.description),
         "entries": [_step(each, files) for each in handout.entries],
-        "result": _picture(handout.result_picture, RESULT, files),
+        "result": _picture(handout.result_picture, _("The result"), files),
     }
 
 

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import Any, cast
 
 from django.conf import settings
+from django.utils import translation
 from PIL import Image
 
 # Japanese, Korean and Chinese draw the same characters differently. Their own letters tell them apart.
-_LANGUAGES = {"ja": "[\u3040-\u30ff\uff66-\uff9f]", "ko": "[\uac00-\ud7af]", "zh": "[\u4e00-\u9fff]"}
+_OWN_LETTERS = {"ja": "[\u3040-\u30ff\uff66-\uff9f]", "ko": "[\uac00-\ud7af]"}
 
 
 def typeset(template: str, data: Mapping[str, object], files: Mapping[str, bytes], **options: Any) -> bytes:
@@ -22,14 +23,13 @@ def typeset(template: str, data: Mapping[str, object], files: Mapping[str, bytes
     import typst  # Loading it takes 30 MB, and few requests need it.
 
     text = unicodedata.normalize("NFC", json.dumps(data, ensure_ascii=False))
-    language = next((name for name, letters in _LANGUAGES.items() if re.search(letters, text)), "en")
     sources = {
         each.name: each.read_bytes() for each in Path(settings.ASSETS_DIR, "templates/typst").iterdir()
     }
     with tempfile.TemporaryDirectory(prefix="stepmark-") as name:
         for path, content in {**sources, "data.json": text.encode(), **files}.items():
             Path(name, path).write_bytes(content)
-        main, inputs = Path(name, f"{template}.typ"), {"language": language}
+        main, inputs = Path(name, f"{template}.typ"), _language_inputs(text)
         return cast(bytes, typst.compile(main, font_paths=_fonts(), sys_inputs=inputs, **options))
 
 
@@ -38,9 +38,25 @@ def to_image(template: str, **data: object) -> Image.Image:
     return Image.open(io.BytesIO(typeset(template, data, {}, format="png", ppi=72))).convert("RGBA")
 
 
-def is_right_to_left(text: str) -> bool:
+def active_language() -> str:
+    return translation.get_language() or settings.LANGUAGE_CODE
+
+
+def is_right_to_left(text: str, default: bool = False) -> bool:
+    """Whether the text's first letter is written from right to left. `default` is for a text without any."""
     directions = (unicodedata.bidirectional(char) for char in text)
-    return next((each != "L" for each in directions if each in ("L", "R", "AL")), False)
+    return next((each != "L" for each in directions if each in ("L", "R", "AL")), default)
+
+
+def _language_inputs(text: str) -> dict[str, str]:
+    language, _, region = active_language().partition("-")
+    return {
+        "language": language,
+        # Typst takes a country, but no script such as `hans`.
+        "region": region if len(region) == 2 else "",
+        "direction": "rtl" if translation.get_language_bidi() else "ltr",
+        "han": next((name for name, letters in _OWN_LETTERS.items() if re.search(letters, text)), language),
+    }
 
 
 @cache

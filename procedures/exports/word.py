@@ -3,14 +3,18 @@
 import io
 
 import docx
+from django.utils.translation import get_language_bidi, to_locale
+from django.utils.translation import gettext as _
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
+from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Cm, Emu, Pt, RGBColor
 from docx.text.run import Run
 
 from composer.text.elements import to_elements
-from procedures.exports.handout import RESULT, Booklet, Handout
+from procedures.exports.handout import Booklet, Handout
+from procedures.exports.typesetting import active_language
 from procedures.exports.word_text import CODE, CODE_BLOCK, LINK, TextWriter, add_property
 from recorder.images import Picture
 
@@ -43,7 +47,7 @@ def _create_document(booklet: Booklet) -> Document:
     section.top_margin = section.bottom_margin = Cm(1.8)
     if logo := booklet.brand.logo_png:
         section.top_margin = Cm(2.8)
-        _insert_picture(section.header.paragraphs[0].add_run(), logo, "Logo", None, Emu(Cm(1)))
+        _insert_picture(section.header.paragraphs[0].add_run(), logo, _("Logo"), None, Emu(Cm(1)))
     styles["Normal"].font.name, styles["Normal"].paragraph_format.space_after = "Calibri", Pt(5)
     for name in ("Title", "Heading 1", "Heading 2", "Heading 3", "Heading 4"):
         styles[name].font.color.rgb, styles[name].font.bold = RGBColor(0x1B, 0x1B, 0x22), True
@@ -63,7 +67,20 @@ def _create_document(booklet: Booklet) -> Document:
         font = styles.add_style(name, kind).font
         font.name, font.size = "Courier New", Pt(9.5)
     styles[CODE_BLOCK].base_style = styles["Normal"]
+    _declare_language(document)
     return document
+
+
+def _declare_language(document: Document) -> None:
+    tag = document.core_properties.language = to_locale(active_language()).replace("_", "-")
+    # Word keeps a language for each of three kinds of script.
+    default = next(document.styles.element.iter(qn("w:lang")))
+    default.set(qn("w:val"), tag)
+    if tag.partition("-")[0] in ("ja", "ko", "zh"):
+        default.set(qn("w:eastAsia"), tag)
+    if get_language_bidi():
+        default.set(qn("w:bidi"), tag)
+        next(document.element.iter(qn("w:docGrid"))).addprevious(OxmlElement("w:bidi"))
 
 
 def _add_guide(writer: TextWriter, handout: Handout, title_style: str) -> None:
@@ -84,9 +101,9 @@ def _add_guide(writer: TextWriter, handout: Handout, title_style: str) -> None:
                 paragraph.paragraph_format.keep_with_next = True
             _add_picture(writer, entry.picture, entry.alt_text, 1)
     if result := handout.result_picture:
-        layout = writer.add_paragraph([f"{RESULT}:"]).paragraph_format
+        layout = writer.add_paragraph([_("The result:")]).paragraph_format
         layout.keep_with_next, layout.space_before = True, Pt(14)
-        _add_picture(writer, result, "The page after the last step", 0)
+        _add_picture(writer, result, _("The page after the last step"), 0)
 
 
 def _add_picture(writer: TextWriter, picture: Picture, alt_text: str, depth: int) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.utils.translation import get_language_bidi
 from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement, parse_xml
@@ -44,7 +45,7 @@ class TextWriter:
         # python-docx would search all styles for each paragraph.
         paragraph.paragraph_format.element.style = self._styles[style]
         paragraph.paragraph_format.left_indent = Twips(depth * INDENT)
-        if is_right_to_left("".join(map(text_of, contents))) and style != CODE_BLOCK:
+        if is_right_to_left("".join(map(text_of, contents)), get_language_bidi()) and style != CODE_BLOCK:
             add_property(paragraph, "bidi")
         self._add_runs(paragraph, contents)
         return paragraph

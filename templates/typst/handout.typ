@@ -8,7 +8,7 @@
   set text(size: 8.5pt, fill: muted)
   grid(columns: (1fr, auto), column-gutter: 1em, data.footer, counter(page).display("1 / 1", both: true))
 })
-#set text(font: fonts, lang: language, size: 11pt, fill: ink)
+#set text(font: fonts, ..language, size: 11pt, fill: ink)
 #set par(spacing: 0.95em)
 #show link: it => text(fill: accent, underline(offset: 0.15em, it))
 #show outline: it => { show underline: each => each.body; it }
@@ -50,7 +50,12 @@
   if tag in styles { styles.at(tag)(body) }
   else if tag == "a" { link(it.href, body) }
   else if tag == "br" { linebreak() }
-  else { block(stroke: (left: 2pt + rule), inset: (left: 9pt, y: 3pt), body) }
+  else {
+    context {
+      let side = if text.dir == rtl { "right" } else { "left" }
+      block(stroke: ((side): 2pt + rule), inset: ((side): 9pt, y: 3pt), body)
+    }
+  }
 }
 
 #let prose(it) = for each in it.elements { directed(each.rtl, element(each)) }
@@ -75,7 +80,7 @@
   if it.picture != none { block(above: 1em, indented(none, picture(it.picture))) }
 }
 
-#if data.has_logo { block(below: 2.2em, image("logo.png", height: 10mm, alt: "Logo")) }
+#if data.has_logo { block(below: 2.2em, image("logo.png", height: 10mm, alt: data.words.logo)) }
 #if data.is_collection {
   block(above: 2em, below: 1.2em, directed(data.rtl, text(size: 28pt, bold(data.title))))
 }
@@ -92,7 +97,7 @@
   block(above: 1.5em, prose(part.description))
   part.entries.map(step).join()
   if part.result != none {
-    heading(level: 2, outlined: false)[The result]
+    heading(level: 2, outlined: false, data.words.result)
     picture(part.result)
   }
 }

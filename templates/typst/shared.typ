@@ -1,8 +1,12 @@
 #let data = json("data.json")
 #let (ink, muted, rule, wash) = (rgb("#1b1b22"), rgb("#5f5f6e"), rgb("#c9c9d3"), rgb("#f3f3f6"))
 
-#let language = sys.inputs.language
-#let han = (ja: "Noto Sans JP", ko: "Noto Sans KR").at(language, default: "Noto Sans SC")
+#let language = (
+  lang: sys.inputs.language,
+  region: if sys.inputs.region != "" { sys.inputs.region },
+  dir: if sys.inputs.direction == "rtl" { rtl } else { ltr },
+)
+#let han = (ja: "Noto Sans JP", ko: "Noto Sans KR").at(sys.inputs.han, default: "Noto Sans SC")
 // A character that none of these has is taken from any other font.
 #let fonts = (
   "Noto Sans", han, "Noto Sans SC", "Noto Sans KR", "Noto Sans Arabic", "Noto Sans Hebrew",

@@ -3,7 +3,7 @@
 #let accent = rgb(data.colour)
 #let is-caption = data.layout == "caption"
 #set page(width: data.size.at(0) * 1pt, height: data.size.at(1) * 1pt, fill: white, margin: if is-caption { (x: 40pt, y: 0pt) } else { (x: 140pt, y: 50pt) })
-#set text(font: fonts, lang: language, fill: ink, size: if is-caption { 25pt } else { 32pt })
+#set text(font: fonts, ..language, fill: ink, size: if is-caption { 25pt } else { 32pt })
 #set par(leading: 0.5em)
 #set align(horizon)
 

@@ -7,9 +7,13 @@ from pathlib import Path
 import docx
 import pdfplumber
 import pytest
+from django.utils import translation
 from docx.shared import Cm
 
 from core.errors import Invalid
+from procedures.exports import html, word
+from procedures.exports.handout import build_booklet
+from procedures.exports.pdf import write as write_pdf
 from teams.models import Brand
 from tests.procedures.test_exports import exported
 from tests.procedures.test_guides import outline, read
@@ -129,3 +133,17 @@ def test_each_row_of_a_table_of_steps_in_a_pdf_keeps_its_picture(tmp_path):
         "Press Z. 🖼",
         "Count the cash.",
     ]
+
+
+@pytest.mark.parametrize(("tag", "direction"), [("en", "ltr"), ("pt-BR", "ltr"), ("ar", "rtl")])
+def test_an_export_declares_the_active_language_and_its_direction(editor, tag, direction):
+    version = editor.imported(f"{GUIDE}\n   > It stains.\n").latest
+    with translation.override(tag.lower()):
+        booklet = build_booklet(version)
+        page, word_file, content = html.write(booklet), word.write(booklet), write_pdf(booklet)
+    assert f'<html lang="{tag.lower()}" dir="{direction}">' in page
+    document = docx.Document(io.BytesIO(word_file))
+    assert document.styles.element.xpath(".//w:lang/@w:val") == [tag]
+    assert bool(document.element.xpath(".//w:sectPr/w:bidi")) == (direction == "rtl")
+    with pdfplumber.open(io.BytesIO(content)) as pdf:
+        assert pdf.doc.catalog["Lang"].decode() == tag

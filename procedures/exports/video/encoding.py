@@ -12,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 from core.errors import Conflict
+from core.messages import say
 from infra.llm import speech
 from procedures.exports.handout import Booklet
 from procedures.exports.video.frames import HEIGHT, WIDTH, Painter
@@ -52,7 +53,7 @@ def _decode(wave: bytes) -> np.ndarray:
             frames = [each for frame in (*file.decode(audio=0), None) for each in resampler.resample(frame)]
         return np.concatenate([each.to_ndarray()[0] for each in frames])
     except (av.FFmpegError, ValueError):
-        raise Conflict("The speech endpoint did not answer with a WAV file.") from None
+        raise Conflict(say("The speech endpoint did not answer with a WAV file.")) from None
 
 
 class _Encoder:

@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from html import escape
 from itertools import accumulate
 
+from django.utils.translation import gettext as _
+
 from composer.text.plain import to_plain
-from procedures.exports.handout import RESULT, Booklet, Handout
+from infra.languages import words
+from procedures.exports.handout import Booklet, Handout
 from procedures.models import Step
 
 # The characters and lines that fit under a picture, and on a frame of their own. Wide ones count twice.
@@ -52,13 +55,13 @@ def _guide(handout: Handout) -> Iterator[Scene]:
     for entry in handout.entries:
         heading, pictured = entry.heading or heading, entry.step if entry.step.screenshot else None
         for at, text in enumerate(
-            _split(entry.step.lead + entry.step.words, *(CAPTION if pictured else SLIDE))
+            _split(words(entry.step.lead) + entry.step.words, *(CAPTION if pictured else SLIDE))
         ):
             yield Scene(
                 text, textwrap.shorten(heading, 90), number=entry.number, pictured=pictured, continues=at > 0
             )
     if handout.result:
-        yield Scene(RESULT, pictured=handout.result)
+        yield Scene(_("The result"), pictured=handout.result)
 
 
 def _split(text: str, chars: int, lines: int) -> Iterator[str]:
