@@ -1,5 +1,8 @@
 from django.contrib import admin
 from django.urls import include, path
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import conditional_page
+from django.views.i18n import JavaScriptCatalog
 from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
@@ -63,6 +66,11 @@ api = [
     *router.urls,
 ]
 
+# Pages add the reader's language to its address, so that a browser keeps one copy for each.
+script_catalog = cache_control(private=True, max_age=3600, stale_while_revalidate=7 * 24 * 3600)(
+    conditional_page(JavaScriptCatalog.as_view(packages=["portal"]))
+)
+
 admin.autodiscover()
 urlpatterns = [
     path("", include("portal.urls")),
@@ -80,6 +88,7 @@ urlpatterns = [
     path("", include("recorder.urls")),
     path("", include("teams.urls")),
     path("", include("teams.notifications.urls")),
+    path("catalog.js", script_catalog, name="script-catalog"),
     path("admin/", admin.site.urls),
     path("api/v1/", include((api, "api"))),
     path("ingest", simple.Ingest.as_view(), name="ingest"),
