@@ -78,6 +78,7 @@ protocol: .venv/.dev node_modules/.package-lock.json
 
 messages: .venv/.dev node_modules/.package-lock.json
 	$(BIN)/stepmark makemessages $(MESSAGES) --extension html,txt,py
+	node extension/collect-messages.mjs
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

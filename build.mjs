@@ -1,9 +1,18 @@
-/** Builds the portal's bundles into static/dist and the extension into extension/dist. */
+/**
+ * Builds the portal's bundles into static/dist and the extension into extension/dist.
+ *
+ * `--locale FOLDER` takes the translations from another folder. `--extension FOLDER` builds only the extension, there.
+ */
 import { copyFile, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { parseArgs } from "node:util";
 import { build } from "esbuild";
 import { mo, po } from "gettext-parser";
+import { readManifest, writeLocales } from "./extension/locales.mjs";
 
+const { values: folders } = parseArgs({
+  options: { locale: { type: "string", default: "locale" }, extension: { type: "string" } },
+});
 const read = (path) => readFile(path, "utf8");
 const options = { bundle: true, target: "chrome128", logLevel: "warning", legalComments: "eof" };
 
@@ -66,8 +75,9 @@ async function extension(out) {
   await copyFile(source("panel/panel.html"), join(out, "panel.html"));
   for (const name of ["icon.png", "policy-schema.json"]) await copyFile(`extension/${name}`, join(out, name));
   const [, version] = (await read("pyproject.toml")).match(/^version = "([\d.]+)/m);
-  const manifest = { ...JSON.parse(await read("extension/manifest.json")), version };
+  const manifest = { ...(await readManifest()).manifest, version };
   await writeFile(join(out, "manifest.json"), JSON.stringify(manifest, null, 2));
+  await writeLocales(folders.locale, join(out, "_locales"));
 }
 
 /** Compile each translation, for Django and the desktop client. */
@@ -78,11 +88,14 @@ async function translations(folder) {
   }
 }
 
-await translations("locale");
-for (const [make, out] of [
-  [portal, "static/dist"],
-  [extension, "extension/dist"],
-]) {
-  await rm(out, { recursive: true, force: true });
-  await make(out);
+await translations(folders.locale);
+if (folders.extension) await extension(folders.extension);
+else {
+  for (const [make, out] of [
+    [portal, "static/dist"],
+    [extension, "extension/dist"],
+  ]) {
+    await rm(out, { recursive: true, force: true });
+    await make(out);
+  }
 }

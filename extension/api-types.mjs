@@ -7,7 +7,7 @@ const USED = {
   Batch: ["id", "title", "name", "status", "reason", "counts"],
   BatchDetail: "all",
   BatchReceipt: "all",
-  Member: ["id", "email", "team"],
+  Me: ["id", "email", "team", "language"],
   PatchedBatchChoicesRequest: "all",
   Procedure: ["id", "title", "site"],
   RecordedEvent: ["summary"],

@@ -1,4 +1,5 @@
 /** The Copy and Print buttons. The Clipboard API is missing on plain HTTP, where many teams first try a server. */
+
 import {
   type ClipboardContent,
   type CopyFormat,
@@ -6,6 +7,7 @@ import {
   copyNow,
 } from "../../extension/src/shared/clipboard";
 import { onClick } from "./clicks";
+import { t } from "./i18n";
 import { notify } from "./notices";
 
 const MEDIA_TYPES = ["text/html", "text/plain"];
@@ -14,17 +16,17 @@ export function setUpCopyButtons(): void {
   onClick("[data-print]", () => print());
   onClick("[data-copy]", (button) => {
     button.parentElement?.querySelector("input")?.select();
-    if (document.execCommand("copy")) notify("Copied.");
+    if (document.execCommand("copy")) notify(t("Copied."));
   });
   onClick("[data-copy-as]", ({ dataset, parentElement }) => {
     if (copyNow(clipboardContentOf(parentElement?.dataset ?? {}, dataset.copyAs as CopyFormat)))
-      notify("Copied.");
+      notify(t("Copied."));
   });
   onClick("[data-copy-from]", (button) => {
-    notify("Copying…");
+    notify(t("Copying…"));
     copy(fetch(button.dataset.copyFrom ?? "").then((response) => response.json())).then(
-      () => notify("Copied. Paste it into your article."),
-      () => notify("That could not be copied. Try again, or export it as HTML.", "failure"),
+      () => notify(t("Copied. Paste it into your article.")),
+      () => notify(t("That could not be copied. Try again, or export it as HTML."), "failure"),
     );
   });
 }

@@ -60,7 +60,8 @@ export function setUpEditor(editor: HTMLElement): void {
       else moveBy(target, direction);
     } else if ((ctrlKey || metaKey) && key.toLowerCase() === "z") {
       event.preventDefault();
-      editor.querySelector<HTMLElement>(`[aria-label=${shiftKey ? "Redo" : "Undo"}]`)?.click();
+      const shortcut = shiftKey ? "Control+Shift+Z" : "Control+Z";
+      editor.querySelector<HTMLElement>(`[aria-keyshortcuts="${shortcut}"]`)?.click();
     }
   });
 }
@@ -75,7 +76,7 @@ function arrangeSteps(editor: HTMLElement, moves: Element): void {
   }
   for (const [index, step] of [...list.children].entries()) {
     for (const each of step.querySelectorAll("[data-numbered]"))
-      each.ariaLabel = (each.ariaLabel ?? "").replace(/\d+$/, String(index + 1));
+      each.ariaLabel = (each.ariaLabel ?? "").replace(/\d+/, String(index + 1));
     for (const button of step.querySelectorAll<HTMLButtonElement>("[data-neighbour]")) {
       button.value = String(index + Number(button.dataset.neighbour));
       button.hidden = !list.children[Number(button.value)];

@@ -1,5 +1,7 @@
 /** The buttons for "Connect", "Guide me" and in-app edits. They call the extension's bridge script. */
+
 import type { BridgeAnswer, BridgeRequest } from "../../extension/src/shared/messages";
+import { t } from "./i18n";
 import { notify } from "./notices";
 import { pageHeaders } from "./team";
 
@@ -37,11 +39,11 @@ async function connectAndAsk(request: BridgeRequest | undefined): Promise<void> 
   if (current === "missing") return location.assign(portal?.dataset.install ?? "/");
   if (current === "installed") {
     const response = await fetch(portal?.dataset.connect ?? "", { method: "POST", headers: pageHeaders() });
-    if (!response.ok || response.redirected) throw new Error("Reload this page and try again.");
+    if (!response.ok || response.redirected) throw new Error(t("Reload this page and try again."));
     await ask({ kind: "connect", token: (await response.json()).token });
   }
   const answer = request && (await ask(request));
-  if (request?.kind === "errand") notify("Go on in Stepmark’s panel, beside the app.");
+  if (request?.kind === "errand") notify(t("Go on in Stepmark’s panel, beside the app."));
   if (answer?.page) location.assign(answer.page);
   else await showState();
 }

@@ -1,5 +1,7 @@
 /** Confirms submissions, and saves in the background without losing an edit. */
+
 import { onClick } from "./clicks";
+import { t } from "./i18n";
 import { fadeNotices, notify } from "./notices";
 import { pageHeaders } from "./team";
 
@@ -93,7 +95,7 @@ function showFailure(source: HTMLElement, xhr: XMLHttpRequest): void {
 
 /** Replace an upload's button with a progress bar, so that nothing is imported twice. */
 function showUpload(button: HTMLElement): void {
-  const progress = Object.assign(document.createElement("progress"), { ariaLabel: "Uploading" });
+  const progress = Object.assign(document.createElement("progress"), { ariaLabel: t("Uploading") });
   setTimeout(() => button.replaceWith(progress));
   addEventListener("pageshow", () => progress.replaceWith(button), { once: true });
 }
@@ -110,6 +112,6 @@ function errorMessage(xhr: XMLHttpRequest): string {
   try {
     return JSON.parse(xhr.responseText).message;
   } catch {
-    return "The server did not answer. Check your connection and try again.";
+    return t("The server did not answer. Check your connection and try again.");
   }
 }

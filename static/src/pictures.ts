@@ -1,11 +1,14 @@
 /** Sends a picture that is chosen for a step, pasted into it or dropped on it. */
+
 import { onClick } from "./clicks";
+import { t } from "./i18n";
 import { notify } from "./notices";
 
 const MB = 1024 * 1024;
-const ONLY_ON_A_STEP = "A picture belongs to a step. Add the step first, then paste the picture into it.";
-const ONLY_THE_WORDS =
-  "Only the words were pasted. Paste each picture by itself, or import the whole document.";
+const onlyOnAStep = () =>
+  t("A picture belongs to a step. Add the step first, then paste the picture into it.");
+const onlyTheWords = () =>
+  t("Only the words were pasted. Paste each picture by itself, or import the whole document.");
 
 export function setUpPictures(editor: HTMLElement): void {
   const inputFor = ({ target }: Event) =>
@@ -17,7 +20,7 @@ export function setUpPictures(editor: HTMLElement): void {
     if (!transfer?.files.length) return;
     event.preventDefault();
     event.stopPropagation();
-    if (!input) return notify(ONLY_ON_A_STEP, "failure");
+    if (!input) return notify(onlyOnAStep(), "failure");
     input.files = transfer.files;
     input.dispatchEvent(new Event("change", { bubbles: true }));
   };
@@ -29,7 +32,7 @@ export function setUpPictures(editor: HTMLElement): void {
     "paste",
     (event) => {
       if (!hasWords(event.clipboardData)) send(event, event.clipboardData);
-      else if (/<img\b/i.test(event.clipboardData?.getData("text/html") ?? "")) notify(ONLY_THE_WORDS);
+      else if (/<img\b/i.test(event.clipboardData?.getData("text/html") ?? "")) notify(onlyTheWords());
     },
     true,
   );
@@ -53,5 +56,5 @@ function refuseIfTooLarge(event: Event): void {
   if (!file || file.size <= most) return;
   event.stopPropagation();
   input.value = "";
-  notify(`${file.name}: The image is larger than ${most / MB} MB.`, "failure");
+  notify(t("{name}: The image is larger than {size} MB.", { name: file.name, size: most / MB }), "failure");
 }

@@ -1,4 +1,5 @@
 /** Plays a recording's clips as one video, with each step's box and ripple drawn over it. */
+import { t } from "./i18n";
 import { notify } from "./notices";
 
 // In seconds around a step: its box is shown before it, and its ripple after.
@@ -23,7 +24,7 @@ export function setUpPlayer(player: HTMLElement): void {
 
   const load = async (wanted: HTMLDataElement) => {
     const response = await fetch(wanted.value);
-    if (!response.ok) throw new Error("The video could not be loaded. Reload this page.");
+    if (!response.ok) throw new Error(t("The video could not be loaded. Reload this page."));
     const address = URL.createObjectURL(await response.blob());
     if (clip !== wanted) return URL.revokeObjectURL(address);
     URL.revokeObjectURL(video.src);
@@ -66,7 +67,7 @@ export function setUpPlayer(player: HTMLElement): void {
 
   const setPlaying = (wanted: boolean) => {
     isPlaying = wanted;
-    toggle.textContent = wanted ? "Pause" : "Play";
+    toggle.textContent = wanted ? t("Pause") : t("Play");
     if (!wanted) video.pause();
     else void seek(video.ended && clip === clips.at(-1) ? 0 : slider.valueAsNumber);
   };
@@ -82,7 +83,7 @@ export function setUpPlayer(player: HTMLElement): void {
   video.addEventListener("play", animate);
   video.addEventListener("seeked", draw);
   video.addEventListener("error", () =>
-    notify("This browser cannot play the video, or it is damaged.", "failure"),
+    notify(t("This browser cannot play the video, or it is damaged."), "failure"),
   );
   video.addEventListener("ended", () => {
     const next = clip && clips[clips.indexOf(clip) + 1];

@@ -10,12 +10,14 @@ import { setUpRefusedForms } from "./refused-forms";
 import { setUpRegionPicker } from "./region";
 import { showSlides } from "./slides";
 import { syncTeamCookie } from "./team";
+import { reportTimeZone } from "./time-zone";
 import { watchForRevisions } from "./watch";
 
 // The Content Security Policy forbids eval and inline styles. History would keep pages in the browser's storage.
 Object.assign(htmx.config, { allowEval: false, includeIndicatorStyles: false, historyEnabled: false });
 
 syncTeamCookie();
+reportTimeZone();
 setUpForms();
 // A public page may be in a frame that has no storage.
 if (document.querySelector("form[method=post]")) setUpRefusedForms();
@@ -32,4 +34,4 @@ document.querySelector<HTMLFormElement>("form[data-sent-at-once]")?.submit();
 
 // At phone width, the menu is a row that scrolls.
 const here = document.querySelector<HTMLElement>("nav [aria-current=page]");
-here?.closest("nav")?.scrollTo({ left: here.offsetLeft - innerWidth / 3 });
+here?.closest("nav")?.scrollBy({ left: here.getBoundingClientRect().left - innerWidth / 3 });

@@ -1,5 +1,5 @@
 /** Keeps a page's requests with the team that it shows, whichever team another tab has switched to. */
-const YEAR = 365 * 24 * 3600;
+import { setCookie } from "./cookies";
 
 const PAGE = String(Math.random());
 
@@ -15,10 +15,7 @@ export const pageHeaders = (): Record<string, string> => ({
 /** Keep the team cookie on the team of the tab in use, since a link or a picture sends no header. */
 export function syncTeamCookie(): void {
   const choose = () => {
-    if (document.hidden || !meta("stepmark-team")) return;
-    const secure = location.protocol === "https:" ? "; secure" : "";
-    // biome-ignore lint/suspicious/noDocumentCookie: it has to be set before the click's request leaves
-    document.cookie = `stepmark_team=${meta("stepmark-team")}; path=/; max-age=${YEAR}; samesite=lax${secure}`;
+    if (!document.hidden && meta("stepmark-team")) setCookie("stepmark_team", meta("stepmark-team"));
   };
   for (const name of ["pointerdown", "keydown"]) addEventListener(name, choose, true);
   addEventListener("focus", choose);

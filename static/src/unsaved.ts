@@ -1,6 +1,8 @@
 /** Keeps what is typed in the editor until the server has it, through a failed save or a redrawn page. */
+
 import { onClick } from "./clicks";
 import { onHtmx } from "./forms";
+import { t } from "./i18n";
 
 const RETRY_MS = 3000;
 
@@ -17,7 +19,7 @@ export function trackUnsavedChanges(editor: HTMLElement): void {
     form.isConnected && unsaved.has(form) && form.dispatchEvent(new Event("change"));
   const showStatus = () => {
     const status = document.getElementById("editor-status");
-    if (status && editor.querySelector("[data-has-failed]")) status.textContent = "Not saved";
+    if (status && editor.querySelector("[data-has-failed]")) status.textContent = t("Not saved");
   };
 
   editor.addEventListener("input", ({ target }) => {

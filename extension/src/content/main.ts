@@ -1,5 +1,6 @@
 /** The content script's entry point. It starts and stops the parts that the page's config asks for. */
 
+import { applyTranslations } from "../shared/locales";
 import type { ContentScriptApi, Layout, PageConfig, RunMessage } from "../shared/messages";
 import type { RunView } from "../shared/protocol";
 import { watchCopying, watchNativeDialogs, watchUnrecordableFrames } from "./capture/browser-ui";
@@ -26,6 +27,8 @@ import { IS_TOP } from "./scan/frames";
 class ContentScript implements ContentScriptApi {
   readonly isAlive = isAlive;
   private config: PageConfig = {};
+  /** The language whose translations this page holds, or empty for the browser's. */
+  private language?: string;
   /** Stops all that was started for the current config. */
   private controller = new AbortController();
   private readonly relay = new RequestRelay();
@@ -35,7 +38,8 @@ class ContentScript implements ContentScriptApi {
   private helpOverlay?: HelpOverlay;
 
   async sync(): Promise<void> {
-    const config = await send<PageConfig>({ kind: "config" });
+    const config = await send<PageConfig>({ kind: "config", language: this.language });
+    if (config) this.applyLanguage(config);
     const [current, fetched] = [this.config.view, config?.view];
     const isLate = current && fetched?.execution === current.execution && fetched.revision < current.revision;
     if (config && !isLate) this.applyConfig(config);
@@ -80,6 +84,12 @@ class ContentScript implements ContentScriptApi {
 
   async showOverlay(): Promise<void> {
     await this.overlay?.setHidden(false);
+  }
+
+  private applyLanguage({ language, translations }: PageConfig): void {
+    if (language === undefined || language === this.language) return;
+    this.language = language;
+    applyTranslations(translations);
   }
 
   private applyConfig(config: PageConfig): void {

@@ -1,5 +1,7 @@
 /** The chat with the agent: its plan, its steps with their reasons, and what it asks. */
+
 import { useEffect, useRef, useState } from "preact/hooks";
+import { t, tn } from "../shared/i18n";
 import type { PanelRequest } from "../shared/messages";
 import type { Conclusion, RunView, TaskStepView, TaskView } from "../shared/protocol";
 import { RequestButton, Sentence, useRequest } from "./components";
@@ -7,23 +9,23 @@ import { Run } from "./run";
 
 const GOAL_CHARS = 2000;
 const MAX_SECRETS = 5;
-const OUTCOMES: Record<TaskStepView["outcome"], string | undefined> = {
+const outcomeTexts = (): Record<TaskStepView["outcome"], string | undefined> => ({
   done: undefined,
-  withheld: "Not done.",
-  failed: "It failed.",
-  unknown: "Its outcome is unknown.",
-  declined: "You declined it.",
-  handed: "You did it.",
-};
+  withheld: t("Not done."),
+  failed: t("It failed."),
+  unknown: t("Its outcome is unknown."),
+  declined: t("You declined it."),
+  handed: t("You did it."),
+});
 
 export function NewTask({ tab, site }: { tab: number; site: string }) {
   const [secrets, setSecrets] = useState<[name: string, value: string][]>([]);
   return (
     <section class="card stack">
-      <h2>Ask the agent</h2>
+      <h2>{t("Ask the agent")}</h2>
       <MessageForm
-        label={`What should it do on ${site}?`}
-        button="Start the task"
+        label={t("What should it do on {site}?", { site })}
+        button={t("Start the task")}
         request={(goal) => ({
           kind: "task",
           goal,
@@ -33,7 +35,7 @@ export function NewTask({ tab, site }: { tab: number; site: string }) {
       />
       {secrets.map(([name, value], at) => (
         <label key={name}>
-          Secret. Refer to it in your request as {`{${name}}`}
+          {t("Secret. Refer to it in your request as {name}", { name: `{${name}}` })}
           <input
             type="password"
             autocomplete="off"
@@ -50,12 +52,13 @@ export function NewTask({ tab, site }: { tab: number; site: string }) {
             setSecrets([...secrets, [`password${secrets.length ? secrets.length + 1 : ""}`, ""]])
           }
         >
-          Add a password
+          {t("Add a password")}
         </button>
       )}
       <small>
-        The agent sends what the page shows to your team’s model, and asks before it saves, sends or deletes.
-        A password that you add stays in this browser: the agent knows only its name.
+        {t(
+          "The agent sends what the page shows to your team’s model, and asks before it saves, sends or deletes. A password that you add stays in this browser: the agent knows only its name.",
+        )}
       </small>
     </section>
   );
@@ -70,7 +73,7 @@ export function Chat({ view, task }: { view: RunView; task: TaskView }) {
         {view.title}
       </h1>
       {Boolean(task.plan?.length) && (
-        <ol class="plan" aria-label="Plan">
+        <ol class="plan" aria-label={t("Plan")}>
           {task.plan?.map(({ words, status }) => (
             <li key={words} class={status} aria-current={status === "open" ? "step" : undefined} dir="auto">
               {words}
@@ -78,8 +81,8 @@ export function Chat({ view, task }: { view: RunView; task: TaskView }) {
           ))}
         </ol>
       )}
-      {first > 1 && <small>Earlier steps are in the portal, under Runs.</small>}
-      <ol class="told" aria-label="Steps">
+      {first > 1 && <small>{t("Earlier steps are in the portal, under Runs.")}</small>}
+      <ol class="told" aria-label={t("Steps")}>
         {task.steps?.map((step) => (
           <TaskStep key={step.number} step={step} />
         ))}
@@ -93,8 +96,8 @@ export function Chat({ view, task }: { view: RunView; task: TaskView }) {
           )}
           <Run view={view} />
           <MessageForm
-            label={task.awaits_answer ? "Your answer" : "Message the agent"}
-            button="Send"
+            label={task.awaits_answer ? t("Your answer") : t("Message the agent")}
+            button={t("Send")}
             request={(text) => ({ kind: "remark", text })}
           />
         </>
@@ -106,7 +109,7 @@ export function Chat({ view, task }: { view: RunView; task: TaskView }) {
 }
 
 function TaskStep({ step: { by, words, thought, outcome, effect } }: { step: TaskStepView }) {
-  const result = [OUTCOMES[outcome], effect].filter(Boolean).join(" ");
+  const result = [outcomeTexts()[outcome], effect].filter(Boolean).join(" ");
   return (
     <li class={by === "person" ? "said" : undefined}>
       {thought && (
@@ -122,8 +125,8 @@ function TaskStep({ step: { by, words, thought, outcome, effect } }: { step: Tas
 
 function Ending({ view, task: { conclusion, writes, can_be_saved } }: { view: RunView; task: TaskView }) {
   const changes = writes
-    ? `${writes} ${writes > 1 ? "steps" : "step"} may have changed data.`
-    : "No step is known to have changed data.";
+    ? tn("{count} step may have changed data.", "{count} steps may have changed data.", writes)
+    : t("No step is known to have changed data.");
   return (
     <section class="card stack">
       <div class="stack" role="status">
@@ -134,14 +137,16 @@ function Ending({ view, task: { conclusion, writes, can_be_saved } }: { view: Ru
             <Sentence text={conclusion.evidence} />
           </p>
         )}
-        {conclusion?.doubt && <p class="callout">{conclusion.doubt} Check the app.</p>}
+        {conclusion?.doubt && (
+          <p class="callout">{t("{doubt} Check the app.", { doubt: conclusion.doubt })}</p>
+        )}
         <small>{changes}</small>
       </div>
       <div class="actions leaving">
-        <RequestButton request={{ kind: "press", button: "stop" }}>Close</RequestButton>
+        <RequestButton request={{ kind: "press", button: "stop" }}>{t("Close")}</RequestButton>
         {can_be_saved && (
           <RequestButton request={{ kind: "save-task" }} className="primary">
-            Save as a draft
+            {t("Save as a draft")}
           </RequestButton>
         )}
       </div>
@@ -150,8 +155,8 @@ function Ending({ view, task: { conclusion, writes, can_be_saved } }: { view: Ru
 }
 
 function endingTitle({ status }: RunView, conclusion: Conclusion | undefined): string {
-  if (status === "completed") return conclusion?.evidence ? "Done" : "Unverified";
-  return conclusion ? "The agent could not do this" : "Stopped";
+  if (status === "completed") return conclusion?.evidence ? t("Done") : t("Unverified");
+  return conclusion ? t("The agent could not do this") : t("Stopped");
 }
 
 interface MessageFormProps {

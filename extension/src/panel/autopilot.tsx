@@ -1,4 +1,5 @@
 /** The buttons that start the autopilot, and the form for its inputs. */
+import { t } from "../shared/i18n";
 import type { InputView, RunView } from "../shared/protocol";
 import { RequestButton, useRequest } from "./components";
 
@@ -9,14 +10,14 @@ export function AutopilotButtons({ view, isPrimary }: { view: RunView; isPrimary
     <div class="actions leaving">
       {step.kind === "action" && (
         <RequestButton request={{ kind: "press", button: "do", step: step.number }}>
-          Do this step
+          {t("Do this step")}
         </RequestButton>
       )}
       <RequestButton
         request={{ kind: "press", button: "auto" }}
         className={isPrimary ? "primary" : undefined}
       >
-        Do it for me
+        {t("Do it for me")}
       </RequestButton>
     </div>
   );
@@ -31,15 +32,17 @@ export function Inputs({ view: { step, pilot } }: { view: RunView }) {
     void send({ kind: "press", button: pilot?.is_one_step ? "do" : "auto", step: step?.number, inputs });
   };
   return (
-    <form class="stack" aria-label="Inputs" onSubmit={onSubmit}>
+    <form class="stack" aria-label={t("Inputs")} onSubmit={onSubmit}>
       {pilot?.inputs?.map((input) => (
         <Input key={input.key} input={input} />
       ))}
-      <small>An empty input is yours to enter at its step. If it is optional, its step is left out.</small>
+      <small>
+        {t("An empty input is yours to enter at its step. If it is optional, its step is left out.")}
+      </small>
       <div class="actions leaving">
-        <RequestButton request={{ kind: "press", button: "hold" }}>Cancel</RequestButton>
+        <RequestButton request={{ kind: "press", button: "hold" }}>{t("Cancel")}</RequestButton>
         <button type="submit" class="primary" disabled={isBusy}>
-          Start
+          {t("Start")}
         </button>
       </div>
     </form>
@@ -52,7 +55,7 @@ function Input({ input }: { input: InputView }) {
     <div class="field">
       <label for={id} dir="auto">
         {input.label}
-        {input.is_optional && <small> (optional)</small>}
+        {input.is_optional && <small> {t("(optional)")}</small>}
       </label>
       <Field input={input} id={id} />
     </div>
@@ -68,13 +71,14 @@ function Field({
 }) {
   const shared = { id, name: key, dir: "auto" as const };
   if (type === "list")
-    return <textarea {...shared} rows={4} defaultValue={preset} placeholder="One item a line" />;
+    return <textarea {...shared} rows={4} defaultValue={preset} placeholder={t("One item a line")} />;
   if (type === "choice" || type === "yes_no") {
+    const labels = new Map(type === "yes_no" ? Object.entries({ yes: t("yes"), no: t("no") }) : []);
     return (
       <select {...shared}>
         {["", ...(type === "choice" ? choices : ["yes", "no"])].map((choice) => (
-          <option key={choice} selected={choice === preset}>
-            {choice}
+          <option key={choice} value={labels.has(choice) ? choice : undefined} selected={choice === preset}>
+            {labels.get(choice) ?? choice}
           </option>
         ))}
       </select>
@@ -88,7 +92,7 @@ function Field({
         list={`choices-${key}`}
         autocomplete="off"
         defaultValue={preset}
-        placeholder={example && `For example: ${example}`}
+        placeholder={example && t("For example: {example}", { example })}
       />
       <datalist id={`choices-${key}`}>
         {choices.map((choice) => (

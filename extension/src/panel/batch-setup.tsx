@@ -1,7 +1,9 @@
 /** Setting up a batch: choosing its file and columns, or reopening an unfinished one. */
+
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import type { BatchChoices, BatchInput, BatchView, ListedBatch } from "../shared/batches";
 import { dataUrlOf } from "../shared/encoding";
+import { series, t, tn, withElements } from "../shared/i18n";
 import { errorMessage } from "../shared/messages";
 import { ask, ErrorContext, RequestButton, useRequest } from "./components";
 
@@ -31,10 +33,10 @@ export function ForEachRow({ procedure, title, tab }: { procedure: string; title
       <button
         type="button"
         disabled={isBusy}
-        aria-label={`For each row: ${title}`}
+        aria-label={t("For each row: {title}", { title })}
         onClick={() => picker.current?.click()}
       >
-        For each row…
+        {t("For each row…")}
       </button>
       <input
         ref={picker}
@@ -48,7 +50,7 @@ export function ForEachRow({ procedure, title, tab }: { procedure: string; title
 }
 
 async function base64Of(file: File): Promise<string> {
-  if (file.size > MAX_FILE_BYTES) throw new Error(`“${file.name}” is too large. Split it.`);
+  if (file.size > MAX_FILE_BYTES) throw new Error(t("“{name}” is too large. Split it.", { name: file.name }));
   return (await dataUrlOf(file)).split(",")[1] ?? "";
 }
 
@@ -85,19 +87,26 @@ export function BatchChoicesForm({ view: stored }: { view: BatchView }) {
             onChoose={(...choice) => assign(input, ...choice)}
           />
         ) : (
-          <small key={input.key}>You give “{input.name}” to the app yourself, for each row.</small>
+          <small key={input.key}>
+            {t("You give “{name}” to the app yourself, for each row.", { name: input.name })}
+          </small>
         ),
       )}
-      {view.unused_columns.length > 0 && (
-        <p class="callout">
-          {view.unused_columns.length === 1 ? "This column is" : "These columns are"} not used:{" "}
-          <bdi>{view.unused_columns.map((name) => `“${name}”`).join(", ")}</bdi>
-        </p>
-      )}
-      {checkbox("skips_stuck_rows", "Skip a row that gets stuck, and continue")}
-      {checkbox("runs_repeats", "Also run rows that repeat an earlier one")}
+      {view.unused_columns.length > 0 && <UnusedColumns names={view.unused_columns} />}
+      {checkbox("skips_stuck_rows", t("Skip a row that gets stuck, and continue"))}
+      {checkbox("runs_repeats", t("Also run rows that repeat an earlier one"))}
     </div>
   );
+}
+
+function UnusedColumns({ names }: { names: string[] }) {
+  const text = tn(
+    "This column is not used: {columns}",
+    "These columns are not used: {columns}",
+    names.length,
+  );
+  const columns = <bdi>{series(names.map((name) => t("“{name}”", { name })))}</bdi>;
+  return <p class="callout">{withElements(text, { columns })}</p>;
 }
 
 function Column({
@@ -130,11 +139,11 @@ function Column({
       </label>
       <select id={id} onChange={(event) => pick(event.currentTarget.value)}>
         {(needsChoice || !input.default) && (
-          <option value="">{needsChoice ? "Choose a column" : "Leave it out"}</option>
+          <option value="">{needsChoice ? t("Choose a column") : t("Leave it out")}</option>
         )}
         {input.default && (
           <option value="default" selected={chosen === undefined && !needsChoice}>
-            Always “{input.default}”
+            {t("Always “{value}”", { value: input.default })}
           </option>
         )}
         {view.header.map((name, at) => (
@@ -145,19 +154,19 @@ function Column({
       </select>
       {examples.length > 0 && (
         <small class="examples" dir="auto">
-          {examples.slice(0, 3).join(", ")}
+          {series(examples.slice(0, 3).map(String))}
         </small>
       )}
       {input.default && chosen !== undefined && (usesDefault || hasEmptyCell) && (
         <select
-          aria-label={`Where “${input.name}” is empty`}
+          aria-label={t("Where “{name}” is empty", { name: input.name })}
           onChange={(event) => onChoose(chosen, event.currentTarget.value === "default")}
         >
           <option value="" selected={!usesDefault}>
-            Where empty, leave the row out
+            {t("Where empty, leave the row out")}
           </option>
           <option value="default" selected={usesDefault}>
-            Where empty, enter “{input.default}”
+            {t("Where empty, enter “{value}”", { value: input.default })}
           </option>
         </select>
       )}
@@ -171,8 +180,8 @@ export function UnfinishedBatches() {
   const open = all.filter(({ status, counts }) => status !== "finished" || counts.unsure > 0);
   if (open.length === 0) return null;
   return (
-    <section class="stack listing" aria-label="Unfinished batches">
-      <h2>Unfinished batches</h2>
+    <section class="stack listing" aria-label={t("Unfinished batches")}>
+      <h2>{t("Unfinished batches")}</h2>
       <ul class="rows card">
         {open.map(({ id, name, title }) => (
           <li key={id}>
@@ -180,8 +189,8 @@ export function UnfinishedBatches() {
               <b dir="auto">{name}</b>
               <small dir="auto">{title}</small>
             </div>
-            <RequestButton request={{ kind, does: "open", id }} label={`Open ${name}`}>
-              Open
+            <RequestButton request={{ kind, does: "open", id }} label={t("Open {name}", { name })}>
+              {t("Open")}
             </RequestButton>
           </li>
         ))}

@@ -4,7 +4,7 @@ import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { createFormatted } from "../shared/formatted";
 import { askBackground, errorMessage, type PanelRequest } from "../shared/messages";
 import type { Formatted } from "../shared/protocol";
-import { splitQuotes } from "../shared/wording";
+import { splitInsideQuotes, splitQuotes } from "../shared/wording";
 
 export const ask = <T,>(message: PanelRequest): Promise<T> => askBackground<T>({ from: "panel", message });
 
@@ -72,8 +72,6 @@ export function FormattedText({ elements }: { elements: Formatted[] }) {
 /** Render text whose quotations keep their own writing direction. */
 export function QuotedText({ text }: { text: string }) {
   return (
-    <>
-      {splitQuotes(text).map((part, index) => (index % 2 ? ["“", <bdi key={index}>{part}</bdi>, "”"] : part))}
-    </>
+    <>{splitInsideQuotes(text).map((part, index) => (index % 2 ? <bdi key={index}>{part}</bdi> : part))}</>
   );
 }

@@ -1,5 +1,7 @@
 /** The form that opens a portal to connect the extension. */
+
 import { useState } from "preact/hooks";
+import { t } from "../shared/i18n";
 import { useRequest } from "./components";
 
 export function Connect({ server }: { server?: string }) {
@@ -11,9 +13,9 @@ export function Connect({ server }: { server?: string }) {
   };
   return (
     <form class="card stack" onSubmit={onSubmit}>
-      <p>Open your team’s Stepmark portal and press “Connect the extension” there.</p>
+      <p>{t("Open your team’s Stepmark portal and press “Connect the extension” there.")}</p>
       <div class="field">
-        <label for="address">The portal’s address</label>
+        <label for="address">{t("The portal’s address")}</label>
         <input
           id="address"
           required
@@ -22,7 +24,7 @@ export function Connect({ server }: { server?: string }) {
         />
       </div>
       <button type="submit" class="primary" disabled={isBusy}>
-        Open the portal
+        {t("Open the portal")}
       </button>
     </form>
   );

@@ -1,4 +1,5 @@
 /** The panel's start page, shown when there is no recording, run or batch. */
+import { t } from "../shared/i18n";
 import type { Status } from "../shared/messages";
 import { NewTask } from "./agent";
 import { UnfinishedBatches } from "./batch-setup";
@@ -17,21 +18,22 @@ export function Home({
   return (
     <>
       <section class="card stack">
-        <h1>Record a task</h1>
-        <p>Do it once, and your team can read it or be guided through it.</p>
+        <h1>{t("Record a task")}</h1>
+        <p>{t("Do it once, and your team can read it or be guided through it.")}</p>
         <RequestButton request={{ kind: "record" }} className="primary">
-          Start recording
+          {t("Start recording")}
         </RequestButton>
       </section>
       {finalizing && (
         <p class="callout">
-          Your last recording is kept in this browser until the server has it. <Unsent count={unsent} />
+          {t("Your last recording is kept in this browser until the server has it.")}{" "}
+          <Unsent count={unsent} />
         </p>
       )}
       {finished && !finalizing && (
         <p class="callout">
           <a href={finished} target="_blank" rel="noreferrer">
-            Open your last recording
+            {t("Open your last recording")}
           </a>
         </p>
       )}

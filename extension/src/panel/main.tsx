@@ -1,7 +1,11 @@
 /** The side panel's entry point. It picks the view from the background's status. */
+
 import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { markLanguage, t } from "../shared/i18n";
+import { applyTranslations, loadLanguage } from "../shared/locales";
 import type { Status } from "../shared/messages";
+import { serialQueue } from "../shared/timing";
 import { Chat } from "./agent";
 import { Batch } from "./batch";
 import { Connect } from "./connect";
@@ -13,11 +17,26 @@ import { ask, ErrorContext, RequestButton } from "./components";
 import { Recorder } from "./recorder";
 import { Run } from "./run";
 
+let language: string | undefined;
+
+/** Return a status once the translations for it are in use. */
+async function withItsLanguage(status: Status): Promise<Status> {
+  if (status.language !== language) await loadLanguage(status.language);
+  language = status.language;
+  markLanguage(document.documentElement);
+  return status;
+}
+
 function Panel() {
   const [status, setStatus] = useState<Status>();
   const [error, setError] = useState<string>();
   useEffect(() => {
-    const refresh = () => void ask<Status>({ kind: "status" }).then(setStatus);
+    // Statuses are shown in their order, even if one has to wait for its language.
+    const inOrder = serialQueue();
+    const refresh = () =>
+      void ask<Status>({ kind: "status" }).then((latest) =>
+        inOrder(async () => setStatus(await withItsLanguage(latest))),
+      );
     chrome.runtime.onMessage.addListener((message) => void (message === "changed" && refresh()));
     refresh();
   }, []);
@@ -31,7 +50,7 @@ function Panel() {
             {error ?? problem}
           </p>
         )}
-        {!account && <h1>Connect Stepmark</h1>}
+        {!account && <h1>{t("Connect Stepmark")}</h1>}
         {!account ? (
           <Connect server={server} />
         ) : edit ? (
@@ -66,9 +85,9 @@ function Panel() {
                 <RequestButton
                   request={{ kind: "discard" }}
                   className="danger"
-                  confirmation="Discard everything that has not been sent? This cannot be undone."
+                  confirmation={t("Discard everything that has not been sent? This cannot be undone.")}
                 >
-                  Discard what is not sent
+                  {t("Discard what is not sent")}
                 </RequestButton>
               )}
             </div>
@@ -79,4 +98,5 @@ function Panel() {
   );
 }
 
+applyTranslations(undefined);
 render(<Panel />, document.body);

@@ -1,7 +1,9 @@
 /** Lists the procedures for this page and the others, with the “How do I…” search. */
+
 import { createContext } from "preact";
 import { useContext, useEffect, useState } from "preact/hooks";
 import type { Procedure } from "../shared/api";
+import { t, tn } from "../shared/i18n";
 import { errorMessage, type Status } from "../shared/messages";
 import type { Findings, InquiryView } from "../shared/protocol";
 import { ForEachRow } from "./batch-setup";
@@ -33,8 +35,8 @@ export function Procedures({ page, features }: { page: ActivePage; features: Sta
     <FeaturesByProcedure.Provider value={featuresOf}>
       <input
         type="search"
-        aria-label="How do I…"
-        placeholder="How do I…"
+        aria-label={t("How do I…")}
+        placeholder={t("How do I…")}
         maxLength={300}
         onInput={(event) => setTyped(event.currentTarget.value)}
       />
@@ -42,9 +44,9 @@ export function Procedures({ page, features }: { page: ActivePage; features: Sta
         <SearchResults key={question} question={question} titled={titled} page={page} />
       ) : (
         <>
-          <List title="For this page" entries={here} tab={page.tab} />
-          <List title={here.length > 0 ? "Other procedures" : "Procedures"} entries={others} />
-          {all.length === 0 && <small>No procedure is published yet. Record the first.</small>}
+          <List title={t("For this page")} entries={here} tab={page.tab} />
+          <List title={here.length > 0 ? t("Other procedures") : t("Procedures")} entries={others} />
+          {all.length === 0 && <small>{t("No procedure is published yet. Record the first.")}</small>}
         </>
       )}
     </FeaturesByProcedure.Provider>
@@ -74,17 +76,21 @@ function SearchResults({ question, titled, page }: { question: string; titled: E
   const [best, rest] = selection ? [entries.slice(0, 1), entries.slice(1)] : [[], entries];
   const send = () =>
     ask({ kind: "request", question, url: page.url }).then(
-      () => setRequest("Requested. Your team’s editors see it under Requests."),
+      () => setRequest(t("Requested. Your team’s editors see it under Requests.")),
       (error) => setRequest(errorMessage(error)),
     );
   return (
     <div class="stack" aria-live="polite" aria-busy={!findings}>
-      <List title="Best match" entries={best} tab={page.tab} />
-      {findings && entries.length === 0 && <p>There is no procedure for that yet.</p>}
-      <List title={selection ? "Or one of these" : "Perhaps one of these"} entries={rest} tab={page.tab} />
+      <List title={t("Best match")} entries={best} tab={page.tab} />
+      {findings && entries.length === 0 && <p>{t("There is no procedure for that yet.")}</p>}
+      <List
+        title={selection ? t("Or one of these") : t("Perhaps one of these")}
+        entries={rest}
+        tab={page.tab}
+      />
       {findings && !request && (
         <button type="button" class={selection ? "quiet" : undefined} onClick={send}>
-          {selection ? "None of these? Request a procedure" : "Request a procedure"}
+          {selection ? t("None of these? Request a procedure") : t("Request a procedure")}
         </button>
       )}
       {request && <p class="callout">{request}</p>}
@@ -106,15 +112,18 @@ function List({ title, entries, tab }: { title: string; entries: Entry[]; tab?: 
               {note && <small>{note}</small>}
             </div>
             <div class="starts">
-              <RequestButton request={{ kind: "guide", procedure: id, tab }} label={`Guide me: ${title}`}>
-                Guide me
+              <RequestButton
+                request={{ kind: "guide", procedure: id, tab }}
+                label={t("Guide me: {title}", { title })}
+              >
+                {t("Guide me")}
               </RequestButton>
               {featuresOf.get(id)?.includes("autopilot") && (
                 <RequestButton
                   request={{ kind: "guide", procedure: id, tab, isAutomatic: true }}
-                  label={`Do it for me: ${title}`}
+                  label={t("Do it for me: {title}", { title })}
                 >
-                  Do it for me
+                  {t("Do it for me")}
                 </RequestButton>
               )}
               {featuresOf.get(id)?.includes("batches") && (
@@ -125,7 +134,13 @@ function List({ title, entries, tab }: { title: string; entries: Entry[]; tab?: 
         ))}
       </ul>
       {entries.length > MAX_LISTED && (
-        <small>And {entries.length - MAX_LISTED} more. Ask for one above.</small>
+        <small>
+          {tn(
+            "And {count} more. Ask for one above.",
+            "And {count} more. Ask for one above.",
+            entries.length - MAX_LISTED,
+          )}
+        </small>
       )}
     </section>
   );

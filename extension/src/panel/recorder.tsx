@@ -1,5 +1,7 @@
 /** Shows a recording's controls and its steps so far. */
+
 import { useEffect, useRef } from "preact/hooks";
+import { t, tn } from "../shared/i18n";
 import type { Status } from "../shared/messages";
 import { RequestButton, Sentence } from "./components";
 
@@ -13,41 +15,43 @@ export function Recorder({ status: { recording, steps, unsent, blurred, edit } }
     <>
       <section class="card stack controls">
         <div class="actions heading">
-          <h1>{isPaused ? "Paused" : "Recording"}</h1>
+          <h1>{isPaused ? t("Paused") : t("Recording")}</h1>
           <Unsent count={unsent} />
         </div>
         <div class="actions">
           {!edit && (
             <RequestButton request={{ kind: "finalize" }} className="primary">
-              Stop and finalize
+              {t("Stop and finalize")}
             </RequestButton>
           )}
           <RequestButton request={{ kind: isPaused ? "resume" : "pause" }}>
-            {isPaused ? "Resume" : "Pause"}
+            {isPaused ? t("Resume") : t("Pause")}
           </RequestButton>
         </div>
         <div class="actions">
           <RequestButton request={{ kind: "pick" }}>
-            {recording === "picking" ? "Done blurring" : "Blur something"}
+            {recording === "picking" ? t("Done blurring") : t("Blur something")}
           </RequestButton>
           {blurred > 0 && (
             <RequestButton request={{ kind: "unblur" }} className="quiet">
-              Stop blurring {blurred} part{blurred > 1 && "s"}
+              {tn("Stop blurring {count} part", "Stop blurring {count} parts", blurred)}
             </RequestButton>
           )}
         </div>
         {recording === "picking" && (
-          <small>Click in the page. No step of this recording will show it, not even the earlier ones.</small>
+          <small>
+            {t("Click in the page. No step of this recording will show it, not even the earlier ones.")}
+          </small>
         )}
       </section>
       {steps.length === 0 && (
-        <p class="callout">Do the task as you always do, in any tab. Its steps appear here.</p>
+        <p class="callout">{t("Do the task as you always do, in any tab. Its steps appear here.")}</p>
       )}
-      <ol class="recorded" aria-label="Steps" ref={list}>
+      <ol class="recorded" aria-label={t("Steps")} ref={list}>
         {steps.map(({ id, text, sent }) => (
           <li key={id}>
             <p>
-              <Sentence text={text} /> {!sent && <small>Not sent yet</small>}
+              <Sentence text={text} /> {!sent && <small>{t("Not sent yet")}</small>}
             </p>
           </li>
         ))}
@@ -59,7 +63,7 @@ export function Recorder({ status: { recording, steps, unsent, blurred, edit } }
 export function Unsent({ count }: { count: number }) {
   return (
     <span class={count ? "badge warn" : "badge good"} role="status">
-      {count ? `${count} still to send` : "All sent"}
+      {count ? tn("{count} still to send", "{count} still to send", count) : t("All sent")}
     </span>
   );
 }

@@ -2,6 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { t } from "../shared/i18n";
 import type { Button } from "../shared/messages";
 import type { RunView, StepView } from "../shared/protocol";
 import {
@@ -16,7 +17,7 @@ import {
   hintText,
   isAgentStep,
   progressText,
-  RECORDED_CAPTION,
+  recordedCaption,
   resumeAutopilotButton,
   stepButton,
   valueText,
@@ -55,8 +56,8 @@ export function Run({ view, row, children }: RunProps) {
     <section class="card stack">
       {!isAgentStep(view) && (
         <>
-          {row ? <h2>Row {row}</h2> : <h1 dir="auto">{title}</h1>}
-          <progress aria-label="Steps done" max={total} value={step ? step.number - 1 : total} />
+          {row ? <h2>{t("Row {number}", { number: String(row) })}</h2> : <h1 dir="auto">{title}</h1>}
+          <progress aria-label={t("Steps done")} max={total} value={step ? step.number - 1 : total} />
         </>
       )}
       <div class="stack" role="status">
@@ -109,12 +110,12 @@ export function Run({ view, row, children }: RunProps) {
               request={{ kind: "press", button: "skip_row", step: step.number }}
               className="quiet"
             >
-              Skip this row
+              {t("Skip this row")}
             </RequestButton>
           )}
           {decline && <RequestButton request={{ kind: "press", button: "skip" }}>{decline}</RequestButton>}
           <RequestButton request={{ kind: "press", button: "stop" }} className={step && "quiet"}>
-            {step ? "Stop" : "Close"}
+            {step ? t("Stop") : t("Close")}
           </RequestButton>
         </div>
       )}
@@ -129,14 +130,14 @@ function StepNavigation({ step: { number, is_reviewed } }: { step: StepView }) {
     <>
       {number > 1 && (
         <RequestButton request={press("back")} className="quiet">
-          Back
+          {t("Back")}
         </RequestButton>
       )}
       <RequestButton request={press(is_reviewed ? "forward" : "skip")} className="quiet">
-        {is_reviewed ? "Next" : "Skip this step"}
+        {is_reviewed ? t("Next") : t("Skip this step")}
       </RequestButton>
       <RequestButton request={press("pause")} className="quiet">
-        Pause
+        {t("Pause")}
       </RequestButton>
     </>
   );
@@ -145,7 +146,7 @@ function StepNavigation({ step: { number, is_reviewed } }: { step: StepView }) {
 function Candidates({ step: { number, candidates } }: { step: StepView }) {
   if (!candidates?.length) return null;
   return (
-    <ul class="candidates" aria-label="Candidates">
+    <ul class="candidates" aria-label={t("Candidates")}>
       {candidates.map((candidate) => (
         <li key={candidate.ref}>
           <RequestButton request={{ kind: "choose", ref: candidate.ref, step: number }}>
@@ -167,9 +168,9 @@ function RecordedScreenshot() {
   if (!address) return null;
   return (
     <figure class="picture">
-      <img src={address} alt="The step’s control, marked on the page" />
+      <img src={address} alt={t("The step’s control, marked on the page")} />
       <figcaption>
-        <small>{RECORDED_CAPTION}</small>
+        <small>{recordedCaption()}</small>
       </figcaption>
     </figure>
   );

@@ -1,16 +1,25 @@
 /** A site's settings: the switch for suggestions and, for editors, its pins. */
+
 import { useState } from "preact/hooks";
+import { t, withElements } from "../shared/i18n";
 import type { PageHelp, PinDraft } from "../shared/messages";
-import { PIN_NAMES } from "../shared/wording";
+
 import { RequestButton, useRequest } from "./components";
 import { usePublished } from "./procedures";
+
+const pinNames = () => ({ menu: t("Help menu"), launcher: t("Launcher"), tip: t("Field tip") });
+const pinPlaces = () => ({
+  menu: t("Help menu at {control}"),
+  launcher: t("Launcher at {control}"),
+  tip: t("Field tip at {control}"),
+});
 
 export function SiteSettings({ tab, help, isPinning }: { tab?: number; help: PageHelp; isPinning: boolean }) {
   const [{ site, pins, wantsSuggestions, declined, canPin }, [, send]] = [help, useRequest()];
   const [isDrafting, setDrafting] = useState(false);
   return (
     <section class="card stack">
-      <h2 dir="auto">On {site.name}</h2>
+      <h2 dir="auto">{t("On {site}", { site: site.name })}</h2>
       <div class="field">
         <label>
           <input
@@ -20,28 +29,30 @@ export function SiteSettings({ tab, help, isPinning }: { tab?: number; help: Pag
               send({ kind: "notice", site: site.id, isOn: currentTarget.checked })
             }
           />{" "}
-          Offer help when I do a known task
+          {t("Offer help when I do a known task")}
         </label>
         <small>
-          This sends your team’s server the controls that you see and use here, but not what you type.
+          {t("This sends your team’s server the controls that you see and use here, but not what you type.")}
         </small>
       </div>
       {wantsSuggestions && declined > 0 && (
-        <RequestButton request={{ kind: "offer-again" }}>Show declined offers again</RequestButton>
+        <RequestButton request={{ kind: "offer-again" }}>{t("Show declined offers again")}</RequestButton>
       )}
       {canPin && pins.length > 0 && (
-        <ul class="pins" aria-label="Pins on this page">
+        <ul class="pins" aria-label={t("Pins on this page")}>
           {pins.map(({ id, kind, signature }) => (
             <li key={id} class="actions heading">
               <span>
-                {PIN_NAMES[kind]} at <b dir="auto">{signature.name ?? signature.field ?? signature.id}</b>
+                {withElements(pinPlaces()[kind], {
+                  control: <b dir="auto">{signature.name ?? signature.field ?? signature.id}</b>,
+                })}
               </span>
               <RequestButton
                 request={{ kind: "unpin", pin: id }}
                 className="quiet"
-                confirmation="Remove this pin for everyone?"
+                confirmation={t("Remove this pin for everyone?")}
               >
-                Remove
+                {t("Remove")}
               </RequestButton>
             </li>
           ))}
@@ -49,8 +60,8 @@ export function SiteSettings({ tab, help, isPinning }: { tab?: number; help: Pag
       )}
       {isPinning ? (
         <>
-          <p class="callout">In the page, click the control or heading that the pin goes on.</p>
-          <RequestButton request={{ kind: "stop-pinning" }}>Cancel</RequestButton>
+          <p class="callout">{t("In the page, click the control or heading that the pin goes on.")}</p>
+          <RequestButton request={{ kind: "stop-pinning" }}>{t("Cancel")}</RequestButton>
         </>
       ) : isDrafting && tab !== undefined ? (
         <PinForm
@@ -62,7 +73,7 @@ export function SiteSettings({ tab, help, isPinning }: { tab?: number; help: Pag
       ) : (
         canPin && (
           <button type="button" onClick={() => setDrafting(true)}>
-            Pin help to this page
+            {t("Pin help to this page")}
           </button>
         )
       )}
@@ -81,13 +92,13 @@ function PinForm({ onDone }: { onDone(draft?: PinDraft): void }) {
   return (
     <form class="stack" onSubmit={submit}>
       <div class="field">
-        <label for="pin-kind">What to pin</label>
+        <label for="pin-kind">{t("What to pin")}</label>
         <select
           id="pin-kind"
           value={kind}
           onChange={({ currentTarget }) => setKind(currentTarget.value as typeof kind)}
         >
-          {Object.entries(PIN_NAMES).map(([value, name]) => (
+          {Object.entries(pinNames()).map(([value, name]) => (
             <option key={value} value={value}>
               {name}
             </option>
@@ -96,7 +107,7 @@ function PinForm({ onDone }: { onDone(draft?: PinDraft): void }) {
       </div>
       {kind === "launcher" && (
         <div class="field">
-          <label for="pin-procedure">The procedure that it starts</label>
+          <label for="pin-procedure">{t("The procedure that it starts")}</label>
           <select id="pin-procedure" name="procedure" required>
             {(Array.isArray(published) ? published : []).map(({ id, title }) => (
               <option key={id} value={id}>
@@ -107,7 +118,7 @@ function PinForm({ onDone }: { onDone(draft?: PinDraft): void }) {
         </div>
       )}
       <div class="field">
-        <label for="pin-text">{kind === "tip" ? "What the tip says" : "Label (optional)"}</label>
+        <label for="pin-text">{kind === "tip" ? t("What the tip says") : t("Label (optional)")}</label>
         <textarea
           id="pin-text"
           name="text"
@@ -116,14 +127,14 @@ function PinForm({ onDone }: { onDone(draft?: PinDraft): void }) {
         />
       </div>
       <label>
-        <input type="checkbox" name="everywhere" /> On every page that has the control
+        <input type="checkbox" name="everywhere" /> {t("On every page that has the control")}
       </label>
       <div class="actions">
         <button type="submit" class="primary">
-          Point at where it goes
+          {t("Point at where it goes")}
         </button>
         <button type="button" onClick={() => onDone()}>
-          Cancel
+          {t("Cancel")}
         </button>
       </div>
     </form>

@@ -1,9 +1,11 @@
 /** Lists all of a run's steps, and marks the open one. */
+
 import { useEffect, useRef } from "preact/hooks";
+import { t } from "../shared/i18n";
 import type { StepSummary } from "../shared/protocol";
 import { Sentence } from "./components";
 
-const MARKS = { done: "Done", passed: "Not done", open: undefined, later: undefined };
+const marks = () => ({ done: t("Done"), passed: t("Not done"), open: undefined, later: undefined });
 
 export function StepList({ steps }: { steps: StepSummary[] }) {
   const list = useRef<HTMLOListElement>(null);
@@ -14,10 +16,10 @@ export function StepList({ steps }: { steps: StepSummary[] }) {
   }, [open]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a list that scrolls has to be reachable by keyboard
-    <ol class="outline" aria-label="All steps" tabIndex={0} ref={list}>
+    <ol class="outline" aria-label={t("All steps")} tabIndex={0} ref={list}>
       {steps.map(({ number, instruction, status }) => (
         <li key={number} class={status} aria-current={status === "open" ? "step" : undefined}>
-          <span class="number" role="img" aria-label={MARKS[status] ?? `Step ${number}`}>
+          <span class="number" role="img" aria-label={marks()[status] ?? t("Step {number}", { number })}>
             {status === "done" ? "✓" : status === "passed" ? "–" : number}
           </span>
           <Sentence text={instruction} />

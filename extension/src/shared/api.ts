@@ -4,7 +4,7 @@ export type Api =
   | Batch
   | BatchDetail
   | BatchReceipt
-  | Member
+  | Me
   | PatchedBatchChoicesRequest
   | Procedure
   | RecordedEvent
@@ -78,10 +78,11 @@ export interface BatchReceipt {
     [k: string]: string;
   };
 }
-export interface Member {
+export interface Me {
   id: string;
   email: string;
   team: string;
+  language: string;
 }
 export interface PatchedBatchChoicesRequest {
   columns?: {

@@ -5,12 +5,6 @@ export type CopyFormat = "markdown" | "text" | "html";
 /** Text by media type. */
 export type ClipboardContent = Record<string, string>;
 
-export const COPY_FORMATS: Record<CopyFormat, string> = {
-  markdown: "Markdown",
-  text: "Plain text",
-  html: "Rich text",
-};
-
 export function clipboardContentOf(
   output: Partial<Pick<OutputView, CopyFormat>>,
   format: CopyFormat,

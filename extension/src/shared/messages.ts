@@ -1,6 +1,8 @@
 /** The messages between the extension's own contexts. Those to the server are in protocol.ts and api.ts. */
+
 import type { BatchRequest, OpenBatch } from "./batches";
 import type { FrameTransform, Point, Rect } from "./geometry";
+import type { Translations } from "./locales";
 import type { OutgoingRequest, ResponseSummary } from "./page-world";
 import type {
   Act,
@@ -119,6 +121,10 @@ export interface PageConfig {
   /** In a recording, the typed values by event id. */
   typedValues?: Record<string, string>;
   privacy?: Privacy;
+  /** The person's language, if the page shows text. It is empty if it is the browser's. */
+  language?: string;
+  /** Sent only if the page does not hold them yet. */
+  translations?: Translations;
 }
 
 export interface Offer {
@@ -174,7 +180,7 @@ export type PageMessage =
   | { kind: "answer"; answer: ResponseSummary; dialog?: NativeDialog }
   | { kind: "user-input" }
   | { kind: "network" }
-  | { kind: "config" }
+  | { kind: "config"; language?: string }
   | { kind: "scan"; scan: ScanReport }
   | { kind: "snapshot"; snapshot: ActionSnapshot }
   | { kind: "action"; action: Action }
@@ -263,6 +269,8 @@ export interface Status {
   /** The portal to connect at, if one is known. */
   server?: string;
   account?: { email: string; team: string };
+  /** The language that the server says the person reads in. */
+  language?: string;
   recording?: "recording" | "paused" | "picking";
   /** How many parts of pages the person has blurred. */
   blurred: number;

@@ -1,11 +1,13 @@
 /** The editor for a template's outputs. They are saved in the hidden field `outputs` of the form around it. */
+
 import type { Editor } from "@tiptap/core";
 import { render } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { t } from "../i18n";
 import { notify } from "../notices";
 import { ToolButton } from "../rich-text/buttons";
 import { EMPTY } from "../rich-text/documents";
-import { insertReference, NO_CHIP_IN_CODE } from "../rich-text/schema";
+import { insertReference, noChipInCode } from "../rich-text/schema";
 import { TextEditor } from "../rich-text/text-editor";
 import { type Output, OutputCard, type Preview } from "./output";
 import { fetchPreview, validateBeforeSubmit } from "./saving";
@@ -68,11 +70,15 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
   const move = (row: Row, to: number) => setRows(rows.filter((each) => each !== row).toSpliced(to, 0, row));
   const usesOf = ({ was }: Row) => (was && Object.hasOwn(initial.uses, was) && initial.uses[was]) || [];
   const remove = (row: Row) =>
-    confirm([`Remove “${row.label}”?`, ...usesOf(row).map((use) => `${use} refers to it.`)].join("\n")) &&
-    setRows(rows.filter((each) => each !== row));
+    confirm(
+      [
+        t("Remove “{label}”?", { label: row.label }),
+        ...usesOf(row).map((use) => t("{use} refers to it.", { use })),
+      ].join("\n"),
+    ) && setRows(rows.filter((each) => each !== row));
   const choose = (path: string) => {
     const editor = editors.get((rows.find(({ id }) => id === used.current) ?? rows[0])?.id ?? 0);
-    if (editor && !insertReference(editor, path)) notify(NO_CHIP_IN_CODE, "failure");
+    if (editor && !insertReference(editor, path)) notify(noChipInCode(), "failure");
   };
   const add = (row: Row, at: number) => {
     used.current = row.id;
@@ -86,7 +92,9 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
       <div class="stack">
         {preview.problem && (
           <p class="callout bad" role="alert">
-            {faulty?.label ? `“${faulty.label}”: ${preview.problem}` : preview.problem}
+            {faulty?.label
+              ? t("“{label}”: {problem}", { label: faulty.label, problem: preview.problem })
+              : preview.problem}
           </p>
         )}
         {rows.map((row, at) => (
@@ -104,24 +112,24 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
               <>
                 <ToolButton
                   icon="arrow-up"
-                  label="Move up"
+                  label={t("Move up")}
                   isDisabled={at === 0}
                   onClick={() => move(row, at - 1)}
                 />
                 <ToolButton
                   icon="arrow-down"
-                  label="Move down"
+                  label={t("Move down")}
                   isDisabled={at === rows.length - 1}
                   onClick={() => move(row, at + 1)}
                 />
                 <ToolButton
                   icon="copy"
-                  label="Duplicate"
-                  onClick={() => add(newRow(`${row.label} copy`, row.document), at + 1)}
+                  label={t("Duplicate")}
+                  onClick={() => add(newRow(t("{label} copy", { label: row.label }), row.document), at + 1)}
                 />
                 <ToolButton
                   icon="trash-2"
-                  label="Remove"
+                  label={t("Remove")}
                   isDisabled={rows.length === 1}
                   onClick={() => remove(row)}
                 />
@@ -139,16 +147,19 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
           </OutputCard>
         ))}
         <div class="actions">
-          <button type="button" onClick={() => add(newRow(`Text ${rows.length + 1}`, EMPTY), rows.length)}>
-            Add an output
+          <button
+            type="button"
+            onClick={() => add(newRow(t("Text {number}", { number: rows.length + 1 }), EMPTY), rows.length)}
+          >
+            {t("Add an output")}
           </button>
         </div>
       </div>
       <div class="card stack side">
         <label class="field">
-          Preview with
+          {t("Preview with")}
           <select name="run">
-            <option value="">Sample values</option>
+            <option value="">{t("Sample values")}</option>
             {preview.runs.map(({ id, label }) => (
               <option key={id} value={id}>
                 {label}

@@ -1,6 +1,8 @@
 /** The card for one output: its label, key, document and preview. */
+
 import type { ComponentChildren } from "preact";
 import { copyNow } from "../../../extension/src/shared/clipboard";
+import { t, withElements } from "../i18n";
 import { notify } from "../notices";
 import { Icon } from "../rich-text/buttons";
 import type { TextDocument } from "../rich-text/documents";
@@ -40,7 +42,7 @@ export function OutputCard({ output, preview, prefix, uses, tools, children, onC
       <div class="subheading">
         <input
           class="section"
-          aria-label="Label"
+          aria-label={t("Label")}
           required
           maxLength={200}
           dir="auto"
@@ -51,25 +53,25 @@ export function OutputCard({ output, preview, prefix, uses, tools, children, onC
       </div>
       {children}
       <div class="actions">
-        <small>
-          Key <code>{key}</code>
-        </small>
+        <small>{withElements(t("Key {key}"), { key: <code>{key}</code> })}</small>
         <button
           type="button"
           class="quiet path"
-          aria-label={`Copy the path ${prefix + key}`}
-          title="Copy the path"
-          onClick={() => copyNow({ "text/plain": prefix + key }) && notify("Copied the path.")}
+          aria-label={t("Copy the path {path}", { path: prefix + key })}
+          title={t("Copy the path")}
+          onClick={() => copyNow({ "text/plain": prefix + key }) && notify(t("Copied the path."))}
         >
           <code>{prefix + key}</code>
           <Icon name="copy" />
         </button>
       </div>
       <details>
-        <summary>Change the key</summary>
+        <summary>{t("Change the key")}</summary>
         <div class="stack">
           <small>
-            {uses.length ? "These refer to it:" : "No step refers to it. A program that renders it may."}
+            {uses.length
+              ? t("These refer to it:")
+              : t("No step refers to it. A program that renders it may.")}
           </small>
           {uses.length > 0 && (
             <ul class="uses">
@@ -80,26 +82,26 @@ export function OutputCard({ output, preview, prefix, uses, tools, children, onC
           )}
           <div class="secret">
             <input
-              aria-label="Key"
+              aria-label={t("Key")}
               maxLength={64}
               value={output.key}
               placeholder={key}
               onInput={({ currentTarget }) => onChange({ key: currentTarget.value.trim() })}
             />
             <button type="button" onClick={() => onChange({ key: "" })}>
-              Make it from the label
+              {t("Make it from the label")}
             </button>
           </div>
         </div>
       </details>
       {preview?.problem && <p class="callout warn">{preview.problem}</p>}
       {preview?.html && (
-        <figure class="preview stack" aria-label="Preview">
-          <small>Preview</small>
+        <figure class="preview stack" aria-label={t("Preview")}>
+          <small>{t("Preview")}</small>
           {/* The server's parser lets no HTML through. */}
           <div class="prose" dir="auto" dangerouslySetInnerHTML={{ __html: preview.html }} />
           <details>
-            <summary>As Markdown</summary>
+            <summary>{t("As Markdown")}</summary>
             <pre>{preview.markdown}</pre>
           </details>
         </figure>

@@ -1,8 +1,6 @@
 /** Submits the form only once the server has validated it, so that a failure leaves the page as it is. */
+import { t } from "../i18n";
 import { notify } from "../notices";
-
-const SIGNED_OUT = "You have been signed out. Sign in again in another tab, and then save here.";
-const NO_ANSWER = "The server did not answer. Check your connection and try again.";
 
 /** Post the form for a preview. It rejects with a message for the person. */
 export async function fetchPreview<Answer>(
@@ -19,8 +17,9 @@ export async function fetchPreview<Answer>(
   const response = await fetch(address, { method: "POST", body: new FormData(form), signal }).catch(
     () => undefined,
   );
-  if (response?.redirected || response?.status === 403) throw new Error(SIGNED_OUT);
-  if (!response?.ok) throw new Error(NO_ANSWER);
+  if (response?.redirected || response?.status === 403)
+    throw new Error(t("You have been signed out. Sign in again in another tab, and then save here."));
+  if (!response?.ok) throw new Error(t("The server did not answer. Check your connection and try again."));
   return response.json();
 }
 
@@ -38,7 +37,7 @@ export function validateBeforeSubmit(form: HTMLFormElement, address: string): vo
     const { problem } = await fetchPreview<{ problem?: string }>(form, address).catch((error) => ({
       problem: error.message,
     }));
-    if (problem) return notify(`Not saved. ${problem}`, "failure");
+    if (problem) return notify(t("Not saved. {problem}", { problem }), "failure");
     isChecked = true;
     form.requestSubmit(event.submitter);
   });

@@ -1,5 +1,7 @@
 /** Lists the template's available values, to insert as chips. */
+
 import { useState } from "preact/hooks";
+import { t } from "../i18n";
 
 export interface TemplateValue {
   path: string;
@@ -13,12 +15,12 @@ export function ValuePicker({ data, onChoose }: { data: TemplateValue[]; onChoos
     `${group} ${label}`.toLowerCase().includes(query.toLowerCase()),
   );
   return (
-    <section class="stack" aria-label="Values">
-      <h2>Insert a value</h2>
+    <section class="stack" aria-label={t("Values")}>
+      <h2>{t("Insert a value")}</h2>
       <input
         type="search"
-        aria-label="Find a value"
-        placeholder="Find a value"
+        aria-label={t("Find a value")}
+        placeholder={t("Find a value")}
         value={query}
         onInput={({ currentTarget }) => setQuery(currentTarget.value)}
         onKeyDown={(event) => {
@@ -40,7 +42,7 @@ export function ValuePicker({ data, onChoose }: { data: TemplateValue[]; onChoos
               ))}
           </div>
         ))}
-        {found.length === 0 && <small>No value has that name.</small>}
+        {found.length === 0 && <small>{t("No value has that name.")}</small>}
       </div>
     </section>
   );

@@ -1,4 +1,5 @@
 /** Limits Tiptap's schema to what the stored document has. Pasted content is cut down to it too. */
+
 import { type Editor, type Extensions, Node } from "@tiptap/core";
 import { Code } from "@tiptap/extension-code";
 import { Heading } from "@tiptap/extension-heading";
@@ -9,9 +10,10 @@ import { Table, TableCell, TableHeader, TableRow } from "@tiptap/extension-table
 import type { Node as ProseNode } from "@tiptap/pm/model";
 import { Plugin } from "@tiptap/pm/state";
 import { StarterKit } from "@tiptap/starter-kit";
+import { t } from "../i18n";
 
-export const NO_CHIP_IN_CODE =
-  "A code block is written exactly as it stands, so it cannot hold a value. Use inline code instead.";
+export const noChipInCode = () =>
+  t("A code block is written exactly as it stands, so it cannot hold a value. Use inline code instead.");
 
 export const isAddress = (href: string): boolean => /^(https?:\/\/[^/?#\s]|mailto:\S|tel:\S)\S*$/i.test(href);
 
@@ -66,11 +68,11 @@ function referenceNode({ labelOf, refuse }: ReferenceOptions): Node {
     parseHTML: () => [{ tag: "var[data-path]" }],
     renderHTML: ({ node: { attrs } }) => {
       const label = labelOf(attrs.path);
-      const title = label ? attrs.path : "This value is not available here.";
+      const title = label ? attrs.path : t("This value is not available here.");
       return ["var", { "data-path": attrs.path, class: label ? "" : "unknown", title }, label ?? attrs.path];
     },
     renderText: ({ node: { attrs } }) => labelOf(attrs.path) ?? attrs.path,
-    addProseMirrorPlugins: () => [keepChipsOutOfCode(() => refuse(NO_CHIP_IN_CODE))],
+    addProseMirrorPlugins: () => [keepChipsOutOfCode(() => refuse(noChipInCode()))],
   });
 }
 

@@ -1,6 +1,8 @@
 /** A Tiptap editor for one document, with its toolbar. */
+
 import { type ChainedCommands, type CommandProps, Editor } from "@tiptap/core";
 import { useEffect, useLayoutEffect, useReducer, useRef } from "preact/hooks";
+import { t } from "../i18n";
 import { notify } from "../notices";
 import { ToolButton } from "./buttons";
 import { fromEditor, type TextDocument, toEditor } from "./documents";
@@ -9,26 +11,26 @@ import { extensionsFor, isAddress } from "./schema";
 type Change = (chain: ChainedCommands) => ChainedCommands;
 
 /** The toolbar's buttons, by the name of the mark or node that each toggles. */
-const TOOLS: Record<string, [label: string, icon: string, change: Change]> = {
-  bold: ["Bold", "bold", (chain) => chain.toggleBold()],
-  italic: ["Italic", "italic", (chain) => chain.toggleItalic()],
-  strike: ["Strike out", "strikethrough", (chain) => chain.toggleStrike()],
-  superscript: ["Superscript", "superscript", (chain) => chain.toggleSuperscript()],
-  code: ["Inline code", "code", (chain) => chain.toggleCode()],
-  heading: ["Heading", "heading", (chain) => chain.command(joinLines).toggleHeading({ level: 2 })],
-  bulletList: ["Bullet list", "list", (chain) => chain.toggleBulletList()],
-  orderedList: ["Numbered list", "list-ordered", (chain) => chain.toggleOrderedList()],
-  blockquote: ["Quote", "text-quote", (chain) => chain.toggleBlockquote()],
-  codeBlock: ["Code block", "square-code", (chain) => chain.toggleCodeBlock()],
-};
+const tools = (): Record<string, [label: string, icon: string, change: Change]> => ({
+  bold: [t("Bold"), "bold", (chain) => chain.toggleBold()],
+  italic: [t("Italic"), "italic", (chain) => chain.toggleItalic()],
+  strike: [t("Strike out"), "strikethrough", (chain) => chain.toggleStrike()],
+  superscript: [t("Superscript"), "superscript", (chain) => chain.toggleSuperscript()],
+  code: [t("Inline code"), "code", (chain) => chain.toggleCode()],
+  heading: [t("Heading"), "heading", (chain) => chain.command(joinLines).toggleHeading({ level: 2 })],
+  bulletList: [t("Bullet list"), "list", (chain) => chain.toggleBulletList()],
+  orderedList: [t("Numbered list"), "list-ordered", (chain) => chain.toggleOrderedList()],
+  blockquote: [t("Quote"), "text-quote", (chain) => chain.toggleBlockquote()],
+  codeBlock: [t("Code block"), "square-code", (chain) => chain.toggleCodeBlock()],
+});
 const NEW_TABLE: Change = (chain) => chain.insertTable({ rows: 3, cols: 2 });
 /** The buttons that show while the caret is in a table. */
-const TABLE_TOOLS: [label: string, icon: string, change: Change][] = [
-  ["Add a row", "between-horizontal-start", (chain) => chain.addRowAfter()],
-  ["Add a column", "between-vertical-start", (chain) => chain.addColumnAfter()],
-  ["Delete the row", "fold-vertical", (chain) => chain.deleteRow()],
-  ["Delete the column", "fold-horizontal", (chain) => chain.deleteColumn()],
-  ["Delete the table", "grid-2x2-x", (chain) => chain.deleteTable()],
+const tableTools = (): [label: string, icon: string, change: Change][] => [
+  [t("Add a row"), "between-horizontal-start", (chain) => chain.addRowAfter()],
+  [t("Add a column"), "between-vertical-start", (chain) => chain.addColumnAfter()],
+  [t("Delete the row"), "fold-vertical", (chain) => chain.deleteRow()],
+  [t("Delete the column"), "fold-horizontal", (chain) => chain.deleteColumn()],
+  [t("Delete the table"), "grid-2x2-x", (chain) => chain.deleteTable()],
 ];
 
 interface TextEditorProps {
@@ -67,7 +69,7 @@ export function TextEditor(props: TextEditorProps) {
           class: "prose",
           role: "textbox",
           "aria-multiline": "true",
-          "aria-label": `Text of ${latest.current.label}`,
+          "aria-label": t("Text of {label}", { label: latest.current.label }),
           dir: "auto",
           ...latest.current.attributes,
         }),
@@ -87,10 +89,10 @@ export function TextEditor(props: TextEditorProps) {
       <div
         class="actions"
         role="toolbar"
-        aria-label={props.labelOf ? `Format ${props.label}` : "Format"}
+        aria-label={props.labelOf ? t("Format {label}", { label: props.label }) : t("Format")}
         onMouseDown={(event) => event.preventDefault()}
       >
-        {Object.entries(TOOLS).map(([name, [label, icon, change]]) => (
+        {Object.entries(tools()).map(([name, [label, icon, change]]) => (
           <ToolButton
             key={name}
             icon={icon}
@@ -101,11 +103,11 @@ export function TextEditor(props: TextEditorProps) {
         ))}
         <ToolButton
           icon="link"
-          label="Link"
+          label={t("Link")}
           isOn={editor.current?.isActive("link")}
           onClick={() => apply(promptForLink(editor.current))}
         />
-        {(editor.current?.isActive("table") ? TABLE_TOOLS : [["Table", "table", NEW_TABLE] as const]).map(
+        {(editor.current?.isActive("table") ? tableTools() : [[t("Table"), "table", NEW_TABLE] as const]).map(
           ([label, icon, change]) => (
             <ToolButton key={label} icon={icon} label={label} onClick={() => apply(change)} />
           ),
@@ -118,7 +120,7 @@ export function TextEditor(props: TextEditorProps) {
 
 function promptForLink(editor: Editor | null): Change {
   const href = prompt(
-    "The link’s address. Leave it empty for no link.",
+    t("The link’s address. Leave it empty for no link."),
     editor?.getAttributes("link").href,
   )?.trim();
   if (href === "") return (chain) => chain.extendMarkRange("link").unsetLink();
@@ -126,7 +128,7 @@ function promptForLink(editor: Editor | null): Change {
     return (chain) =>
       chain.insertContent({ type: "text", text: href, marks: [{ type: "link", attrs: { href } }] });
   if (href && isAddress(href)) return (chain) => chain.extendMarkRange("link").setLink({ href });
-  if (href) notify("A link begins with https://, http://, mailto: or tel:, and has no spaces.", "failure");
+  if (href) notify(t("A link begins with https://, http://, mailto: or tel:, and has no spaces."), "failure");
   return (chain) => chain;
 }
 

@@ -1,7 +1,9 @@
 /** Connects the extension to a portal, and decides which portals may do so. */
 
-import type { Member } from "../../shared/api";
+import type { Me } from "../../shared/api";
+import { t } from "../../shared/i18n";
 import { originOf } from "../../shared/origins";
+import { setLanguage } from "./language";
 import { api, ServerError } from "./rest";
 import { database, pendingReports, save, saveHelp, state } from "./store";
 
@@ -26,7 +28,10 @@ export async function chooseServer(address: string): Promise<string> {
   const typed = address.trim();
   const scheme = /^(localhost|127\.|\[::1\])/i.test(typed) ? "http://" : "https://";
   const origin = originOf(typed.includes("://") ? typed : scheme + typed);
-  if (!origin) throw new Error(`“${typed}” is not an address such as https://stepmark.example.com.`);
+  if (!origin)
+    throw new Error(
+      t("“{address}” is not an address such as https://stepmark.example.com.", { address: typed }),
+    );
   await save({ chosenServer: origin });
   return origin;
 }
@@ -39,13 +44,25 @@ export function isTokenRevoked(): Promise<boolean> {
   );
 }
 
+/** Ask the server which language the person reads in. Returns whether that changed. */
+export async function fetchLanguage(): Promise<boolean> {
+  const { account } = state;
+  const { language } = await api<Me>("me/");
+  if (!account || account !== state.account || language === account.language) return false;
+  await Promise.all([save({ account: { ...account, language } }), setLanguage(language)]);
+  return true;
+}
+
 export async function connect(origin: string, token: string): Promise<void> {
-  const me = await api<Member>("me/", undefined, { origin, token });
+  const me = await api<Me>("me/", undefined, { origin, token });
   const [old, db] = [state.account, await database];
   if (old && old.member !== me.id) {
     if (state.recording || (await db.count("outbox")) > 0) {
       throw new Error(
-        `The extension still has a recording for ${old.email} in ${old.team}. Finalize or discard it in the panel first.`,
+        t(
+          "The extension still has a recording for {email} in {team}. Finalize or discard it in the panel first.",
+          { email: old.email, team: old.team },
+        ),
       );
     }
     pendingReports.length = 0;
@@ -57,8 +74,9 @@ export async function connect(origin: string, token: string): Promise<void> {
       saveHelp({ sites: [], can_pin: false }),
     ]);
   }
+  await setLanguage(me.language);
   await save({
-    account: { origin, token, member: me.id, email: me.email, team: me.team },
+    account: { origin, token, member: me.id, email: me.email, team: me.team, language: me.language },
     chosenServer: undefined,
   });
 }

@@ -1,4 +1,5 @@
 /** The client for the server's REST API. */
+import { t } from "../../shared/i18n";
 import { type Account, state } from "./store";
 
 const TIMEOUT_MS = 30_000;
@@ -18,8 +19,9 @@ export class ServerError extends Error {
   }
 }
 
-export const unreachable = (origin: string) => new ServerError(0, `Stepmark cannot be reached at ${origin}.`);
-export const disconnected = () => new ServerError(401, "Connect the extension in the portal.");
+export const unreachable = (origin: string) =>
+  new ServerError(0, t("Stepmark cannot be reached at {origin}.", { origin }));
+export const disconnected = () => new ServerError(401, t("Connect the extension in the portal."));
 
 export function requireAccount(): Account {
   if (!state.account) throw disconnected();
@@ -59,7 +61,7 @@ export async function api<T>(
   if (response.status === 204 || (response.ok && data)) return data;
   // A response without our `detail` comes from a proxy. Only its 413 says anything about the request.
   if (!data?.detail && response.status !== 413) throw unreachable(credentials.origin);
-  throw new ServerError(response.status, data?.detail ?? "The request is too large.");
+  throw new ServerError(response.status, data?.detail ?? t("The request is too large."));
 }
 
 /** Delete a resource. A 404 counts as success. */

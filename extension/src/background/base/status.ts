@@ -1,4 +1,5 @@
 /** Builds the status that the panel and the toolbar badge show. */
+import { t } from "../../shared/i18n";
 import type { Status } from "../../shared/messages";
 import { trustedPortals } from "./connection";
 import { database, help, state } from "./store";
@@ -14,7 +15,7 @@ export function setProblem(source: keyof typeof problems, problem: string | unde
 
 export function broadcastStatus(): void {
   const { recording } = state;
-  void chrome.action.setBadgeText({ text: recording ? (recording.paused ? "II" : "REC") : "" });
+  void chrome.action.setBadgeText({ text: recording ? (recording.paused ? "II" : t("REC")) : "" });
   // Sending fails when no panel is open.
   chrome.runtime.sendMessage("changed").catch(() => undefined);
 }
@@ -24,6 +25,7 @@ export async function currentStatus(): Promise<Status> {
   return {
     server: (await trustedPortals())[0],
     account: account && { email: account.email, team: account.team },
+    language: account?.language,
     recording: recording && (recording.picking ? "picking" : recording.paused ? "paused" : "recording"),
     blurred: Object.values(recording?.blurred ?? {}).flat().length,
     steps: await db.getAll("steps"),

@@ -3,6 +3,7 @@
  *
  * Every key in `State` and in the queues is part of the stored format, so old names such as `errand` stay.
  */
+
 import { type DBSchema, openDB } from "idb";
 import type { Site } from "../../shared/api";
 import type { OpenBatch } from "../../shared/batches";
@@ -28,6 +29,7 @@ import type {
   RunView,
   ScreenUpload,
 } from "../../shared/protocol";
+import { setLanguage } from "./language";
 
 /** The version of the stored format. Raising it needs a step in `upgrade`. */
 const SCHEMA_VERSION = 1;
@@ -38,6 +40,8 @@ export interface Account {
   member: string;
   email: string;
   team: string;
+  /** The language that the person reads in. */
+  language?: string;
 }
 
 /** A site's privacy rules. The OpenAPI schema gives `masked_selectors` no type. */
@@ -141,6 +145,7 @@ export const pendingReports: { report: Report; key: number | Promise<number> }[]
 export const loaded: Promise<void> = database.then(async (db) => {
   Object.assign(state, await db.get("state", "state"));
   Object.assign(help, await db.get("help", "help"));
+  await setLanguage(state.account?.language);
   for await (const { key, value } of db.transaction("reports").store)
     pendingReports.push({ report: value, key });
 });

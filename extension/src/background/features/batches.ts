@@ -1,5 +1,7 @@
 /** Runs a batch's rows one after another. The server picks the next row and judges each. */
+
 import type { BatchRequest, BatchView, ListedBatch, OpenBatch } from "../../shared/batches";
+import { t } from "../../shared/i18n";
 import { matchesOrigin, originOf } from "../../shared/origins";
 import { serialQueue, withTimeout } from "../../shared/timing";
 import { inEventOrder } from "../base/event-order";
@@ -162,7 +164,8 @@ function callBatchApi(path: string, body?: object, method?: string): Promise<voi
 }
 
 async function open(view: BatchView): Promise<void> {
-  if (state.batch?.isGoing) throw new Error(`“${state.batch.view.name}” is under way. Stop it first.`);
+  if (state.batch?.isGoing)
+    throw new Error(t("“{name}” is under way. Stop it first.", { name: state.batch.view.name }));
   await save({ batch: { view, page: `${requireAccount().origin}/batches/${view.id}/` } });
   broadcastStatus();
 }

@@ -3,6 +3,7 @@
 import { errorMessage, type PageHelp, type PinDraft } from "../../shared/messages";
 import type { Help, Signature } from "../../shared/protocol";
 import { matchesPattern, proceduresFor } from "../../shared/url-patterns";
+import { fetchLanguage } from "../base/connection";
 import { api, remove } from "../base/rest";
 import { fetchSites, siteAt } from "../base/sites";
 import { broadcastStatus, setProblem } from "../base/status";
@@ -12,13 +13,17 @@ import { FOREVER } from "./snooze";
 
 export const HELP_REFRESH_MINUTES = 5;
 
-/** Download the help and the privacy rules. If that fails, the last download stays in use. */
+/** Download the help, the privacy rules and the person's language. If that fails, the last download stays in use. */
 export async function refreshHelp(): Promise<void> {
   if (!state.account) return;
-  const [latest, hasNewRules] = await Promise.all([api<Help>("help/"), fetchSites()]).catch(() => []);
+  const [latest, hasNewRules, hasNewLanguage] = await Promise.all([
+    api<Help>("help/"),
+    fetchSites(),
+    fetchLanguage().catch(() => false),
+  ]).catch(() => []);
   const isNew = latest && JSON.stringify(latest) !== JSON.stringify(help);
   if (isNew) await saveHelp(latest);
-  if (!(isNew || hasNewRules)) return;
+  if (!(isNew || hasNewRules || hasNewLanguage)) return;
   await syncContentScripts();
   broadcastStatus();
 }

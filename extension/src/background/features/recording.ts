@@ -1,6 +1,8 @@
 /** Turns what the pages report into the events and screens of one recording, across all tabs. */
+
 import { digestsOf } from "../../shared/digests";
 import { newId } from "../../shared/encoding";
+import { t } from "../../shared/i18n";
 import type { Action, InAppEdit } from "../../shared/messages";
 import { MASK } from "../../shared/private-text";
 import type { BlurUpload, Event, EventUpload, Screen, Target } from "../../shared/protocol";
@@ -32,10 +34,11 @@ let isAfterEvent = false;
 export async function startRecording(): Promise<void> {
   requireAccount();
   if (state.recording) return;
-  if (state.run?.view.step) throw new Error("Stop the run before you start recording.");
+  if (state.run?.view.step) throw new Error(t("Stop the run before you start recording."));
   // Offline, the rules that were fetched last still hold.
   await withTimeout(RULES_TIMEOUT_MS, fetchSites());
-  if (!state.sites) throw new Error("The sites’ privacy rules could not be fetched. Check your connection.");
+  if (!state.sites)
+    throw new Error(t("The sites’ privacy rules could not be fetched. Check your connection."));
   await (await database).clear("steps");
   await setRecording({ session: newId() });
   await save({ finished: undefined, back: undefined, run: undefined });
@@ -82,8 +85,8 @@ async function addResultScreenshot({ session, tab }: Recording): Promise<void> {
 }
 
 export async function startInAppEdit(edit: InAppEdit): Promise<void> {
-  if (state.recording) throw new Error("Finalize your recording first.");
-  if (state.run?.view.step) throw new Error("Stop your run first.");
+  if (state.recording) throw new Error(t("Finalize your recording first."));
+  if (state.run?.view.step) throw new Error(t("Stop your run first."));
   await save({ errand: edit });
   if (edit.url) await chrome.tabs.create({ url: edit.url });
 }

@@ -2,6 +2,7 @@
 
 import type { Task } from "../../shared/api";
 import { newId } from "../../shared/encoding";
+import { t } from "../../shared/i18n";
 import { secretsStatedIn } from "../../shared/private-text";
 import { api, requireAccount } from "../base/rest";
 import { state } from "../base/store";
@@ -17,7 +18,7 @@ export async function startTask(text: string, given: Record<string, string>, tab
   );
   const secrets = { ...Object.fromEntries(found.map((each, at) => [`secret${at + 1}`, each])), ...given };
   const goal = replaceSecretsByNames(text, secrets);
-  if (state.run?.view.step) throw new Error("Stop your run first.");
+  if (state.run?.view.step) throw new Error(t("Stop your run first."));
   await saveTaskSecrets(secrets);
   await openRun({ type: "task.start", id: newId(), goal, url: origin, secrets: Object.keys(secrets) }, tab);
 }

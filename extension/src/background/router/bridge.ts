@@ -1,4 +1,5 @@
 /** Routes the requests that the portal sends through its bridge script. */
+import { t } from "../../shared/i18n";
 import type { BridgeAnswer, BridgeRequest } from "../../shared/messages";
 import { connect, isTokenRevoked, trustedPortals } from "../base/connection";
 import { inEventOrder } from "../base/event-order";
@@ -21,7 +22,7 @@ export async function handleBridgeRequest(
     chrome.sidePanel.open({ windowId: tab.windowId }).catch(() => undefined);
   await loaded;
   if (frameId !== 0 || !(await trustedPortals()).includes(origin))
-    throw new Error("The extension does not know this portal.");
+    throw new Error(t("The extension does not know this portal."));
   if (request.kind === "connect") {
     await connect(origin, request.token);
     await fetchSites();

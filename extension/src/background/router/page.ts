@@ -1,7 +1,9 @@
 /** Routes the messages of content scripts. Most are ignored unless the page's config allows them. */
+
 import type { PageMessage } from "../../shared/messages";
 import { originOf } from "../../shared/origins";
 import { inEventOrder } from "../base/event-order";
+import { withLanguage } from "../base/language";
 import { rememberSecretFields, rememberSecrets } from "../base/sites";
 import { loaded, state } from "../base/store";
 import { createPin, setPinning } from "../features/help";
@@ -50,7 +52,8 @@ export async function handlePageMessage(
   if (message.kind === "answer") return loaded.then(() => logResponse(message.answer, message.dialog));
   if (message.kind === "network") return networkStateOf(id);
   if (message.kind === "user-input") return unblockWrites();
-  if (message.kind === "config") return loaded.then(config);
+  if (message.kind === "config")
+    return loaded.then(() => (frameId === 0 ? withLanguage(config(), message.language) : config()));
   if (message.kind === "picture")
     return loaded.then(() => config().view?.step?.recorded && recordedPicture());
   if (message.kind === "target-picked")

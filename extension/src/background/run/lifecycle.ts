@@ -1,6 +1,7 @@
 /** Starts, updates and ends this browser's run. Every decision is the server's. */
 
 import { newId } from "../../shared/encoding";
+import { t } from "../../shared/i18n";
 import type { ButtonPress } from "../../shared/messages";
 import { matchesOrigin } from "../../shared/origins";
 import type { RunView } from "../../shared/protocol";
@@ -33,9 +34,9 @@ export async function openRun(
   tab?: number,
   { keepsFocus = false } = {},
 ): Promise<string> {
-  if (state.recording) throw new Error("Finalize your recording before you start a run.");
+  if (state.recording) throw new Error(t("Finalize your recording before you start a run."));
   if (state.run?.view.pilot?.status === "working")
-    throw new Error(`“${state.run.view.title}” is being done for you. Stop it first.`);
+    throw new Error(t("“{name}” is being done for you. Stop it first.", { name: state.run.view.title }));
   await pressButton({ button: "stop" });
   await fetchSites();
   const view = await socket.request(request);

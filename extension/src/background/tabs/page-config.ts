@@ -1,4 +1,5 @@
 /** Works out what each page's content script is to do: record, guide, show help, or nothing. */
+import { t } from "../../shared/i18n";
 import type { PageConfig, Privacy } from "../../shared/messages";
 import { matchesOrigin, matchPatternOf, originOf } from "../../shared/origins";
 import type { StepView } from "../../shared/protocol";
@@ -55,7 +56,7 @@ export function helpMatchPatterns(): string[] {
 }
 
 function asWrongPageStep({ number, instruction, example, action, go_to }: StepView): StepView {
-  const hint = "This is not the page for this step.";
+  const hint = t("This is not the page for this step.");
   return { number, instruction, example, action, go_to, phase: "elsewhere", hint };
 }
 
@@ -63,6 +64,6 @@ function asDesktopStep(step: StepView): StepView {
   if (step.kind !== "action") return step;
   return {
     ...asWrongPageStep(step),
-    hint: `Go on in ${step.app}, where Stepmark’s desktop client guides you.`,
+    hint: t("Go on in {app}, where Stepmark’s desktop client guides you.", { app: step.app ?? "" }),
   };
 }

@@ -1,5 +1,7 @@
 /** Lets the person click what to blur. Nothing is recorded meanwhile. */
+
 import { rectOf } from "../../shared/geometry";
+import { t } from "../../shared/i18n";
 import type { BlurUpload } from "../../shared/protocol";
 import { send } from "../messaging";
 import { blurredElements, rules } from "../privacy/rules";
@@ -16,7 +18,7 @@ export function pickWhatToBlur(controller: AbortController): void {
   const banner = createElement(
     "p",
     "card banner",
-    "Click what to blur, in earlier steps too. Press Esc to finish.",
+    t("Click what to blur, in earlier steps too. Press Esc to finish."),
   );
   const onPick = (element: Element) => {
     picked.add(element);

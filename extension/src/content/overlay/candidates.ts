@@ -1,6 +1,6 @@
 /** The part of the card for an uncertain control: its candidates, or its recorded screenshot. */
 import type { CandidateView, RecordedPicture, StepView } from "../../shared/protocol";
-import { candidateDetail, candidateName, RECORDED_CAPTION } from "../../shared/wording";
+import { candidateDetail, candidateName, recordedCaption } from "../../shared/wording";
 import { send } from "../messaging";
 import { createButton, createElement } from "./elements";
 
@@ -11,7 +11,7 @@ export class CandidateList {
     "figure",
     "picture",
     this.canvas,
-    createElement("figcaption", "", RECORDED_CAPTION),
+    createElement("figcaption", "", recordedCaption()),
   );
   private listKey?: string;
   private picturePath?: string;

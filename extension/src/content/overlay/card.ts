@@ -1,7 +1,9 @@
 /** The card that shows a step's instruction and buttons beside the highlight. */
+
 import { computePosition, offset, type Placement, shift } from "@floating-ui/dom";
 import { createFormatted } from "../../shared/formatted";
 import { boundingRect, inflate, intersection, isEmpty, type Rect } from "../../shared/geometry";
+import { t } from "../../shared/i18n";
 import type { RunView } from "../../shared/protocol";
 import {
   adviceButton,
@@ -36,10 +38,10 @@ export class Card {
   private readonly advice = createElement("p", "example advice");
   private readonly briefing = createElement("p", "example briefing");
   private readonly confirmations = createElement("div", "replies");
-  private readonly back = createButton("", "back", "Back");
+  private readonly back = createButton("", "back", t("Back"));
   private readonly nextButton = createButton("offer", "follow");
-  private readonly skip = createButton("", "skip", "Skip");
-  private readonly stop = createButton("", "stop", "Stop");
+  private readonly skip = createButton("", "skip", t("Skip"));
+  private readonly stop = createButton("", "stop", t("Stop"));
   private readonly copy = createButton("offer primary", "copy");
   private readonly stepButton = createButton("offer", "");
   private readonly text = createElement(
@@ -83,21 +85,21 @@ export class Card {
     if (this.shownInstruction !== shown)
       this.instruction.replaceChildren(...(step?.formatted?.map(createFormatted) ?? nodes));
     this.shownInstruction = shown;
-    const work = step?.kind === "compose" ? "Writing…" : "Checking…";
-    setText(this.copy, outputFor(view) && "Copy");
+    const work = step?.kind === "compose" ? t("Writing…") : t("Checking…");
+    setText(this.copy, outputFor(view) && t("Copy"));
     const isBusy = step?.phase === "checking" && !isAgentStep(view);
     setText(this.progress, isBusy ? `${progressText(view)} · ${work}` : progressText(view));
     setText(this.example, valueText(view));
     setText(this.hint, hintText(view));
     setText(this.details, approvalLines(view).join("\n"));
-    setText(this.stop, step ? "Stop" : "Close");
+    setText(this.stop, step ? t("Stop") : t("Close"));
     setText(this.advice, step?.advice);
     const next = resumeAutopilotButton(view) ?? adviceButton(view);
     setText(this.nextButton, next?.label);
     this.nextButton.value = next?.button ?? "";
     setText(this.briefing, briefingText(view));
     const hasNoSkip = !step || view.paused || (step.kind === "note" && !step.is_reviewed);
-    const skip = hasNoSkip ? undefined : step.is_reviewed ? "Next" : "Skip";
+    const skip = hasNoSkip ? undefined : step.is_reviewed ? t("Next") : t("Skip");
     setText(this.skip, isAgentStep(view) ? declineLabel(view) : skip);
     this.showConfirmations(confirmButtons(view));
     this.skip.value = step?.is_reviewed ? "forward" : "skip";

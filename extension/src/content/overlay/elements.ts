@@ -1,5 +1,5 @@
 /** Creates the overlay's DOM elements. */
-import { splitQuotes } from "../../shared/wording";
+import { splitInsideQuotes } from "../../shared/wording";
 
 export function createElement<K extends keyof HTMLElementTagNameMap>(
   tag: K,
@@ -29,8 +29,6 @@ export function createButton(
 export function setText(element: HTMLElement, text: string | undefined): void {
   element.hidden = !text;
   if (element.textContent === (text ?? "")) return;
-  const parts = splitQuotes(text ?? "");
-  element.replaceChildren(
-    ...parts.flatMap((each, at) => (at % 2 ? ["“", createElement("bdi", "", each), "”"] : each)),
-  );
+  const parts = splitInsideQuotes(text ?? "");
+  element.replaceChildren(...parts.map((each, at) => (at % 2 ? createElement("bdi", "", each) : each)));
 }

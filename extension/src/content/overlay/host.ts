@@ -1,4 +1,6 @@
 /** The element that holds the overlay in the top layer, and hides its events from the page. */
+import { markLanguage } from "../../shared/i18n";
+import { IS_TOP } from "../scan/frames";
 import { OVERLAY_TAG } from "../scan/tree";
 import styles from "./overlay.css";
 
@@ -29,6 +31,7 @@ export class OverlayHost {
     sheet.replaceSync(styles);
     this.root.adoptedStyleSheets = [sheet];
     this.root.append(this.stage);
+    if (IS_TOP) markLanguage(this.stage);
     this.element.popover = "manual";
     for (const stale of document.querySelectorAll(OVERLAY_TAG)) stale.remove();
     signal.addEventListener("abort", () => this.element.remove());

@@ -1,4 +1,5 @@
 /** Lets an editor pick a step's control. That is recorded as a click, which the page never gets. */
+import { t } from "../../shared/i18n";
 import { sleep } from "../../shared/timing";
 import { intendedElement, isSmall } from "../capture/pointer-targets";
 import type { Watcher } from "../capture/watcher";
@@ -35,7 +36,7 @@ export function pickStepTarget(watcher: () => Watcher | undefined, controller: A
   const banner = createElement(
     "p",
     "card banner",
-    "Click what the step is about. The app will not notice. Esc cancels.",
+    t("Click what the step is about. The app will not notice. Esc cancels."),
   );
   startPicker({ banner, intendedElement: controlAt, onPick }, controller);
 }

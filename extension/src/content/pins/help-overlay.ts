@@ -1,5 +1,6 @@
 /** Shows a page's pins, and an offer to join a run. It sends nothing of the page anywhere. */
 
+import { t } from "../../shared/i18n";
 import type { OfferReply, PageConfig, PageMessage } from "../../shared/messages";
 import type { PinView } from "../../shared/protocol";
 import { matchesPattern, proceduresFor } from "../../shared/url-patterns";
@@ -26,16 +27,16 @@ export class HelpOverlay {
     createElement(
       "header",
       "",
-      createElement("span", "progress", "Want a hand?"),
-      createButton("reply", "close", "Close"),
+      createElement("span", "progress", t("Want a hand?")),
+      createButton("reply", "close", t("Close")),
     ),
     createElement("p", "instruction", this.title),
     this.step,
     createElement(
       "div",
       "replies",
-      createButton("reply offer primary", "join", "Guide me from here"),
-      createButton("reply", "decline", "No thanks"),
+      createButton("reply offer primary", "join", t("Guide me from here")),
+      createButton("reply", "decline", t("No thanks")),
     ),
   );
   private readonly error = createElement("p", "card banner");
@@ -66,7 +67,7 @@ export class HelpOverlay {
     this.config = config;
     const { title, step } = config.offer?.suggestion ?? {};
     setText(this.title, title);
-    setText(this.step, `You seem to be at step ${step}.`);
+    setText(this.step, step ? t("You seem to be at step {number}.", { number: step }) : undefined);
     this.matchPins();
   }
 

@@ -1,4 +1,5 @@
 /** Lets an editor pick the element that a pin goes on. */
+import { t } from "../../shared/i18n";
 import { MASK } from "../../shared/private-text";
 import { send } from "../messaging";
 import { createElement, setText } from "../overlay/elements";
@@ -14,7 +15,7 @@ export function pickWhereToPin(controller: AbortController): void {
   const banner = createElement(
     "p",
     "card banner",
-    "Click the control or heading that the pin goes on. Esc cancels.",
+    t("Click the control or heading that the pin goes on. Esc cancels."),
   );
   let scan: ElementScan | undefined;
   new ChangeTracker(() => {
@@ -34,7 +35,7 @@ export function pickWhereToPin(controller: AbortController): void {
     const isNamed = [signature.name, signature.field, signature.id].some((each) => each && each !== MASK);
     if (isNamed && findBySignature(signature, now))
       void send({ kind: "pin", signature, url: maskUrl(location.href) });
-    else setText(banner, "That element can’t be told apart from others. Click another, or press Esc.");
+    else setText(banner, t("That element can’t be told apart from others. Click another, or press Esc."));
   };
   startPicker({ banner, intendedElement, onPick }, controller);
 }

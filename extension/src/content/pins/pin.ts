@@ -1,6 +1,8 @@
 /** One pin: a small button beside its control, and the card that it opens. */
+
 import { computePosition, flip, offset, shift } from "@floating-ui/dom";
 import { isEmpty } from "../../shared/geometry";
+import { t } from "../../shared/i18n";
 import type { PinView, ProcedureHelp } from "../../shared/protocol";
 import { createButton, createElement } from "../overlay/elements";
 import { ControlLocator } from "../overlay/locator";
@@ -31,14 +33,14 @@ export class Pin {
     if (kind === "launcher" && procedures[0]) {
       this.beacon = launchButton("beacon", procedures[0], text || procedures[0].title);
     } else {
-      this.beacon = createButton(`beacon ${kind}`, "", kind === "tip" ? "?" : text || "Help");
+      this.beacon = createButton(`beacon ${kind}`, "", kind === "tip" ? "?" : text || t("Help"));
       const items = procedures.slice(0, MAX_MENU_ITEMS).map((each) => launchButton("item", each));
       const words =
         kind === "tip"
           ? text
           : items.length > 0
-            ? "Guide me through"
-            : "Nothing is published for this page yet.";
+            ? t("Guide me through")
+            : t("Nothing is published for this page yet.");
       this.card = createElement(
         "div",
         `card ${kind}`,
@@ -46,7 +48,10 @@ export class Pin {
         ...items,
       );
       this.card.role = "note";
-      if (kind === "tip") this.beacon.ariaLabel = `Tip for ${signature.name ?? "this field"}`;
+      if (kind === "tip")
+        this.beacon.ariaLabel = signature.name
+          ? t("Tip for {name}", { name: signature.name })
+          : t("Tip for this field");
     }
     this.beacon.tabIndex = 0;
     this.element.append(this.beacon, this.card ?? "");
