@@ -6,10 +6,12 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from core.errors import Invalid
+from core.messages import say
 from core.screen.geometry import Rect
 from core.screen.urls import origin_of
 from desktop.capture.poller import Poller
 from desktop.connection import Connection
+from desktop.language import set_language
 from desktop.outbox import Outbox
 from desktop.platforms.interface import Platform
 from desktop.server import Server, ServerError
@@ -20,7 +22,9 @@ from desktop.sign_in import open_in_browser, token_listener
 def parse_origin(address: str) -> str:
     origin = origin_of(address if "://" in address else f"https://{address.strip()}")
     if not origin or "*" in origin:
-        raise Invalid(f"“{address}” is not an address such as https://stepmark.example.com.")
+        raise Invalid(
+            say("“{address}” is not an address such as https://stepmark.example.com.", address=address)
+        )
     return origin
 
 
@@ -49,7 +53,10 @@ class Client:
         def on_token(token: str) -> None:
             try:
                 me = Server(origin, token).get("me/")
-                self._new_accounts.append((origin, Account(token=token, email=me["email"], team=me["team"])))
+                account = Account(
+                    token=token, email=me["email"], team=me["team"], language=me.get("language")
+                )
+                self._new_accounts.append((origin, account))
             except ServerError as error:
                 self.problem = error.message
 
@@ -71,10 +78,12 @@ class Client:
             accounts = self.settings.accounts
             self._save(accounts={name: accounts[name] for name in accounts if name != self.settings.server})
             self.connection = None
-            self.problem = "This computer has been signed out. Nothing that you recorded is lost."
+            self.problem = say("This computer has been signed out. Nothing that you recorded is lost.")
         origin = self.settings.server or ""
         if self.connection:
             self.connection.tick()
+            if (account := self.connection.account) != self.settings.accounts.get(origin):
+                self._save(accounts=self.settings.accounts | {origin: account})
         elif known := self.settings.accounts.get(origin):
             path = self._folder / f"outbox-{hashlib.sha256(origin.encode()).hexdigest()[:12]}.sqlite3"
             outbox = Outbox(path, self.settings.client)
@@ -83,3 +92,5 @@ class Client:
     def _save(self, **changes: object) -> None:
         self.settings = self.settings.replace(**changes)
         self.settings.save(self._folder)
+        account = self.settings.accounts.get(self.settings.server or "")
+        set_language(account.language if account else None)

@@ -123,6 +123,7 @@ class Connection:
     def _send(self) -> None:
         try:
             if self.procedures is None:
+                self.account = self.account.replace(language=self.server.get("me/").get("language"))
                 rows = self.server.get_all("procedures/", published="true")
                 self.procedures = [
                     Procedure(UUID(row["id"]), row["title"], bool(row["site"])) for row in rows

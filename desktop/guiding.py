@@ -16,6 +16,7 @@ from desktop.capture.masking import mask_picture
 from desktop.capture.poller import is_ours
 from desktop.capture.privacy import Excluded
 from desktop.capture.snapshots import Frame, Snapshot, masked_screenshot
+from desktop.language import gettext as _
 from desktop.platforms.interface import Window
 from desktop.server import Server
 from desktop.server_socket import Request, ServerSocket
@@ -137,20 +138,21 @@ class Guide:
         if not ((view := self.view) and (step := self.step)):
             return None
         hint = " ".join(filter(None, [step.hint, step.advice])) or None
-        content = OverlayContent(f"Step {step.number} of {view.total}", step.instruction, hint)
+        progress = _("Step {number} of {total}").format(number=step.number, total=view.total)
+        content = OverlayContent(progress, step.instruction, hint)
         if (window := self.main_window(windows)) is None:
             is_excluded = str(step.app).casefold() in map(str.casefold, self._excluded())
-            hint = f"You have excluded {step.app}." if is_excluded else f"Open {step.app}."
-            return replace(content, hint=hint)
+            hint = _("You have excluded {app}.") if is_excluded else _("Open {app}.")
+            return replace(content, hint=hint.format(app=step.app))
         lookalikes = filter(None, (self._answered_screen.element_with(each.ref) for each in step.candidates))
         if candidates := list(filter(None, (self._current_box(each.rect_px, window) for each in lookalikes))):
-            hint = "I’m not sure which control is meant. Use it if it is marked."
+            hint = _("I’m not sure which control is meant. Use it if it is marked.")
             return replace(content, hint=hint, candidates=candidates)
         box = self._current_box(step.location.rect_px if step.location else None, window)
         above = takewhile(lambda each: each.handle != window.handle, windows)
         if box and (cover := next((each for each in above if contains(each.rect_px, centre(box))), None)):
-            hint = "Move Stepmark’s window aside." if is_ours(cover) else f"Bring {step.app} to the front."
-            return replace(content, hint=hint)
+            hint = _("Move Stepmark’s window aside.") if is_ours(cover) else _("Bring {app} to the front.")
+            return replace(content, hint=hint.format(app=step.app))
         return replace(content, box=box) if box or step.phase != "looking" else None
 
     def _current_box(self, rect: Rect | None, window: Window) -> Rect | None:

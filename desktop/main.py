@@ -4,6 +4,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from core.errors import Conflict
+from core.messages import say
 from desktop.client import Client, parse_origin
 from desktop.platforms import open_platform
 from desktop.platforms.interface import Unavailable
@@ -22,7 +23,8 @@ def main(folder: Path, *, server: str | None, usual_server: str) -> None:
             with closing(Client(platform, folder, settings)) as client:
                 ui.run(client, usual_server)
     except Timeout:
-        raise Conflict("The desktop client is open already.") from None
+        raise Conflict(say("The desktop client is open already.")) from None
     except ImportError as error:
-        remedy = "Install Stepmark with its `desktop` extra, and on Debian libegl1 and libxcb-cursor0."
-        raise Unavailable(f"The desktop client’s window cannot open ({error}).", remedy) from None
+        remedy = say("Install Stepmark with its `desktop` extra, and on Debian libegl1 and libxcb-cursor0.")
+        reason = say("The desktop client’s window cannot open ({error}).", error=error)
+        raise Unavailable(reason, remedy) from None

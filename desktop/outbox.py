@@ -9,6 +9,7 @@ from uuid import uuid4
 
 from core.documents import Document
 from core.errors import Conflict
+from core.messages import say
 from desktop.capture.masking import mask_picture
 from desktop.server import Server, ServerError
 
@@ -31,7 +32,7 @@ class Outbox:
         self._client, self._lock = client, threading.RLock()
         self._db = sqlite3.connect(path, check_same_thread=False)
         if self._run("PRAGMA user_version")[0][0] > FORMAT:
-            raise Conflict(f"A later Stepmark wrote {path}. Upgrade to send what is in it.")
+            raise Conflict(say("A later Stepmark wrote {path}. Upgrade to send what is in it.", path=path))
         self._db.executescript(SCHEMA)
         self.last_summary = ""
         self.finished: Any = None

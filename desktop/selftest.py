@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+from core.messages import say
 from core.screen.geometry import centre
 from desktop.platforms import open_platform
 from desktop.platforms.interface import Platform, Unavailable
@@ -43,12 +44,12 @@ def _try_input(platform: Platform) -> str:
 
 def _try_controls(platform: Platform) -> str:
     if (window := platform.active_window()) is None:
-        raise Unavailable("No window is active.", "Open one, and try again.")
+        raise Unavailable(say("No window is active."), say("Open one, and try again."))
     elements = [each for each in platform.scan(window) if each.rect_px]
     # This passes only if the displays, the windows and the accessibility tree agree on coordinates.
     if not any(each.rect_px and platform.window_at(centre(each.rect_px)) == window for each in elements):
-        remedy = "Try it with another app in front."
-        raise Unavailable(f"{window.app} shows no control in its window.", remedy)
+        remedy = say("Try it with another app in front.")
+        raise Unavailable(say("{app} shows no control in its window.", app=window.app), remedy)
     return f"{len(elements)} in {window.app}"
 
 

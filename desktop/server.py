@@ -7,6 +7,8 @@ from typing import Any
 import urllib3
 
 from core.errors import Refusal
+from core.messages import say
+from desktop.language import language_header
 
 _POOL = urllib3.PoolManager(retries=False, timeout=urllib3.Timeout(connect=5, read=60))
 UNREACHABLE, UNAUTHORIZED = 0, 401
@@ -44,10 +46,12 @@ class Server:
         return list(results)
 
     def unreachable(self) -> ServerError:
-        return ServerError(UNREACHABLE, f"{self.origin} does not answer. Stepmark keeps trying.")
+        return ServerError(
+            UNREACHABLE, say("{origin} does not answer. Stepmark keeps trying.", origin=self.origin)
+        )
 
     def _send(self, method: str, path: str, **options: Any) -> urllib3.BaseHTTPResponse:
-        headers = {"Authorization": f"Bearer {self.token}"}
+        headers = {"Authorization": f"Bearer {self.token}"} | language_header()
         return _POOL.request(method, self.origin + path, headers=headers, **options)
 
     def _request(self, method: str, path: str, **options: Any) -> Any:
@@ -58,7 +62,9 @@ class Server:
             raise self.unreachable() from None
         except ValueError:
             # The answer is not JSON, so a proxy sent it. Only its "too large" is not worth a retry.
-            error = ServerError(413, "It is too large.") if response.status == 413 else self.unreachable()
+            error = (
+                ServerError(413, say("It is too large.")) if response.status == 413 else self.unreachable()
+            )
             raise error from None
         if response.status >= 300:
             raise ServerError(response.status, str(answer["detail"]))

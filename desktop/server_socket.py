@@ -12,6 +12,7 @@ from websockets.sync.client import ClientConnection, connect
 from core import limits
 from core.protocol.messages import PROTOCOL, Hello, Problem, ReportScreen, RunMessage, ServerMessage, StartRun
 from core.protocol.run_view import RunView
+from desktop.language import language_header
 from desktop.server import Server
 
 CAPABILITIES = ["desktop", "screenshot", "choose"]
@@ -53,7 +54,13 @@ class ServerSocket:
 
     def _open(self) -> ClientConnection:
         address = f"ws{self._server.origin.removeprefix('http')}/ws/v1/client/"
-        socket = connect(address, proxy=None, max_size=limits.SOCKET_MESSAGE_BYTES, close_timeout=1)
+        socket = connect(
+            address,
+            additional_headers=language_header(),
+            proxy=None,
+            max_size=limits.SOCKET_MESSAGE_BYTES,
+            close_timeout=1,
+        )
         hello = Hello(type="hello", protocol=PROTOCOL, capabilities=CAPABILITIES, token=self._server.token)
         socket.send(hello.model_dump_json(exclude_none=True))
         self._pending, self.is_down = None, False

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from core.documents import Document, read_json
 from core.errors import Conflict, Invalid
+from core.messages import say
 
 NAME = "settings.json"
 
@@ -18,6 +19,7 @@ class Account(Document):
     token: str
     email: str
     team: str
+    language: str | None = None
 
 
 class Settings(Document):
@@ -36,9 +38,11 @@ class Settings(Document):
         try:
             settings = cls.read(read_json(path.read_bytes(), field="file"))
         except Invalid as error:
-            raise Invalid(f"{path} cannot be read. {error} Fix or delete it.") from None
+            raise Invalid(
+                say("{path} cannot be read. {problem} Fix or delete it.", path=path, problem=error.detail)
+            ) from None
         if settings.version > cls().version:
-            raise Conflict(f"A later Stepmark wrote {path}. Upgrade to use it.")
+            raise Conflict(say("A later Stepmark wrote {path}. Upgrade to use it.", path=path))
         return settings
 
     def save(self, folder: Path) -> None:

@@ -10,6 +10,8 @@ from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode
 
+from desktop.language import gettext as _
+
 FORM_BYTES = 1000
 
 
@@ -24,7 +26,7 @@ def token_listener(origin: str, on_token: Callable[[str], None]) -> Iterator[str
             body = self.rfile.read(min(int(length), FORM_BYTES)) if length.isdecimal() else b""
             form = dict(parse_qsl(body.decode("ascii", "replace")))
             if not secrets.compare_digest(form.get("state", "").encode(), state.encode()):
-                advice = "Press Connect in Stepmark's window again"
+                advice = _("Press Connect in Stepmark's window again")
                 return self.send_error(HTTPStatus.FORBIDDEN, explain=advice)
             on_token(form.get("token", ""))
             self.send_response(HTTPStatus.SEE_OTHER)

@@ -12,6 +12,7 @@ from uuid import uuid4
 from PIL import Image
 
 from core import limits
+from core.messages import say
 from core.protocol.uploads import ClipUpload
 from core.screen.geometry import Region
 from desktop.capture.snapshots import PAINT
@@ -58,8 +59,8 @@ class ClipEncoder:
 
             av.Codec(ENCODER, "w")
         except (ImportError, ValueError):
-            remedy = "Install PyAV from its wheel, as Stepmark’s extra `desktop` does."
-            raise Unavailable("There is no video, since its encoder is missing.", remedy) from None
+            remedy = say("Install PyAV from its wheel, as Stepmark’s extra `desktop` does.")
+            raise Unavailable(say("There is no video, since its encoder is missing."), remedy) from None
         scale = min((MAX_PIXELS / (region[2] * region[3])) ** 0.5, 1)
         self._region = region
         self._size = max(round(region[2] * scale), 2), max(round(region[3] * scale), 2)

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
+from core.messages import say
 from core.screen.elements import Element
 from core.screen.events import EventType, Limitation
 from core.screen.geometry import Point, contains
 from desktop.capture.snapshots import SMALL_CHANGE, Frame, Snapshot
-from desktop.platforms.interface import Key, Press
+from desktop.platforms.interface import Key, Press, create_limitation
 from desktop.platforms.trees import topmost_at
 
 TEXT_ROLES = ("textbox", "searchbox", "spinbutton")
@@ -20,9 +21,9 @@ CLICK_SLOP = 8
 LINE_HEIGHT = 56
 # The share of a window that may change with no input, as a tooltip or a clock does.
 IDLE_CHANGE = 10 * SMALL_CHANGE
-TOO_QUICK = Limitation(
-    reason="A control was clicked before its window could be read.",
-    remedy="Rest the pointer on it for a moment first.",
+TOO_QUICK = create_limitation(
+    reason=say("A control was clicked before its window could be read."),
+    remedy=say("Rest the pointer on it for a moment first."),
 )
 
 
@@ -153,9 +154,11 @@ class Typing:
 
 
 def _unknown_field(app: str) -> Limitation:
-    return Limitation(
-        reason=f"{app} does not report which field was typed in, so later pictures may show the text.",
-        remedy="Redact them if it is private.",
+    return create_limitation(
+        reason=say(
+            "{app} does not report which field was typed in, so later pictures may show the text.", app=app
+        ),
+        remedy=say("Redact them if it is private."),
     )
 
 

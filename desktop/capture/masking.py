@@ -11,11 +11,13 @@ from functools import cache, lru_cache
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw
 
+from core.messages import say
 from core.screen import ocr
 from core.screen.events import Limitation
 from core.screen.geometry import Rect, grown
 from core.screen.masking import mask_private_text
 from desktop.capture.snapshots import paint, to_data_url
+from desktop.platforms.interface import create_limitation
 
 # OCR enlarges a picture's short side, so a thin strip is padded to this share of its length.
 LEAST_ASPECT = 1 / 3
@@ -28,8 +30,8 @@ NOISE = 24
 
 
 def ocr_limitation() -> Limitation | None:
-    reason = "It has no pictures or video, since they could not be masked."
-    return Limitation(reason=reason, remedy=problem) if (problem := ocr.import_problem()) else None
+    reason = say("It has no pictures or video, since they could not be masked.")
+    return create_limitation(reason, problem) if (problem := ocr.import_problem()) else None
 
 
 @cache

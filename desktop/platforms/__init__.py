@@ -3,6 +3,7 @@
 import os
 import sys
 
+from core.messages import say
 from desktop.platforms.interface import Platform, Unavailable
 
 SYSTEM = sys.platform
@@ -13,7 +14,8 @@ def open_platform() -> Platform:
     try:
         return _create_platform(SYSTEM)
     except ModuleNotFoundError as error:
-        raise Unavailable(f"{error.name} is missing.", "Install Stepmark with its `desktop` extra.") from None
+        reason = say("{name} is missing.", name=error.name)
+        raise Unavailable(reason, say("Install Stepmark with its `desktop` extra.")) from None
 
 
 def _create_platform(system: str) -> Platform:
@@ -23,12 +25,13 @@ def _create_platform(system: str) -> Platform:
         return MacOS()
     if system != "linux":
         name = "Windows" if system == "win32" else system
-        raise Unavailable(f"Desktop apps are not supported on {name}.", "The extension works there.")
+        reason = say("Desktop apps are not supported on {system}.", system=name)
+        raise Unavailable(reason, say("The extension works there."))
     # XWayland would accept a connection, but exposes only some of the windows and input.
     if os.environ.get("XDG_SESSION_TYPE") == "wayland" or os.environ.get("WAYLAND_DISPLAY"):
         raise Unavailable(
-            "Wayland lets no program see the input or the position of another's windows.",
-            "Sign in to an X11 session. The extension works in either.",
+            say("Wayland lets no program see the input or the position of another's windows."),
+            say("Sign in to an X11 session. The extension works in either."),
         )
     from desktop.platforms.linux import Linux
 

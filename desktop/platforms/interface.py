@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 from PIL.Image import Image
 
 from core.errors import Conflict
+from core.messages import sentences
 from core.screen.elements import Element
 from core.screen.events import Limitation
 from core.screen.geometry import Point, Rect
@@ -16,12 +17,17 @@ Button = Literal["left", "middle", "right"]
 NAMED_KEYS = frozenset({"Enter", "Escape", "Tab", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"})
 
 
+def create_limitation(reason: str, remedy: str) -> Limitation:
+    """Return a limitation that keeps its messages for the window. The server gets them in English."""
+    return Limitation(reason=reason, remedy=remedy).model_copy(update={"reason": reason, "remedy": remedy})
+
+
 class Unavailable(Conflict):
     """The system or one app cannot provide something. The rest of the platform may still work."""
 
     def __init__(self, reason: str, remedy: str) -> None:
-        super().__init__(f"{reason} {remedy}")
-        self.limitation = Limitation(reason=reason, remedy=remedy)
+        super().__init__(sentences(reason, remedy))
+        self.limitation = create_limitation(reason, remedy)
 
 
 @dataclass(frozen=True)

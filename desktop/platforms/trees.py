@@ -7,6 +7,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from core import limits
 from core.language.text import shorten
+from core.messages import say
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, Element, ElementState
 from core.screen.geometry import Point, Rect, centre, contains, gap, overlap
 from desktop.platforms.interface import Unavailable, Window
@@ -42,11 +43,12 @@ class Ancestry(NamedTuple):
 
 
 def timeout_error(window: Window) -> Unavailable:
-    return Unavailable(f"{window.app} does not answer.", "Wait until it does, or start it again.")
+    reason = say("{app} does not answer.", app=window.app)
+    return Unavailable(reason, say("Wait until it does, or start it again."))
 
 
 def no_tree_error(window: Window, remedy: str) -> Unavailable:
-    return Unavailable(f"{window.app} does not say what its window holds.", remedy)
+    return Unavailable(say("{app} does not say what its window holds.", app=window.app), remedy)
 
 
 def read_elements(

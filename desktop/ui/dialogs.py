@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from core.screen.geometry import Region
+from desktop.language import gettext as _
 from desktop.platforms.interface import Display, Platform
 from desktop.ui import parts
 
@@ -22,7 +23,7 @@ class RegionPicker(QDialog):
         pixels = still.tobytes()
         self._still = QImage(pixels, *still.size, 3 * still.width, QImage.Format.Format_RGB888).copy()
         self._start, self._box = QPoint(), QRect()
-        self.setWindowTitle("Choose a region")
+        self.setWindowTitle(_("Choose a region"))
         self.setCursor(Qt.CursorShape.CrossCursor)
         self.setGeometry(parts.screen_of(display, self._displays).geometry())
         self.setWindowState(Qt.WindowState.WindowFullScreen)
@@ -49,7 +50,7 @@ class RegionPicker(QDialog):
             painter.drawImage(self.rect(), self._still)
             painter.fillRect(self.rect(), QColor(0, 0, 0, 140))
             painter.setPen(QColor("white"))
-            hint = "Drag over the area to record. Escape cancels."
+            hint = _("Drag over the area to record. Escape cancels.")
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, hint)
             painter.setClipRect(self._box)
             painter.drawImage(self.rect(), self._still)
@@ -57,15 +58,17 @@ class RegionPicker(QDialog):
 
 def choose_apps(parent: QWidget, excluded: Sequence[str], open_apps: Sequence[str]) -> list[str] | None:
     """Ask which apps to exclude. Return None if the dialog is cancelled."""
-    dialog, apps, other = QDialog(parent), QListWidget(), QLineEdit(placeholderText="Another app’s name")
-    dialog.setWindowTitle("Excluded apps")
-    apps.setAccessibleName("Apps")
-    other.setAccessibleName("Another app")
+    dialog, apps, other = QDialog(parent), QListWidget(), QLineEdit(placeholderText=_("Another app’s name"))
+    dialog.setWindowTitle(_("Excluded apps"))
+    apps.setAccessibleName(_("Apps"))
+    other.setAccessibleName(_("Another app"))
     items = [QListWidgetItem(name, apps) for name in sorted({*excluded, *open_apps}, key=str.casefold)]
     for item in items:
         item.setCheckState(Qt.CheckState.Checked if item.text() in excluded else Qt.CheckState.Unchecked)
-    words = parts.label("Stepmark does not record an app that you tick, and paints over it in a video.")
-    buttons = parts.row(parts.button("Save", dialog.accept, "primary"), parts.button("Cancel", dialog.reject))
+    words = parts.label(_("Stepmark does not record an app that you tick, and paints over it in a video."))
+    buttons = parts.row(
+        parts.button(_("Save"), dialog.accept, "primary"), parts.button(_("Cancel"), dialog.reject)
+    )
     dialog.setLayout(parts.column(words, apps, other, buttons, margin=16))
     if not dialog.exec():
         return None

@@ -9,6 +9,7 @@ from core.screen.geometry import Region
 from desktop.capture.poller import is_ours
 from desktop.client import Client
 from desktop.connection import Connection, Procedure
+from desktop.language import gettext as _
 from desktop.sign_in import open_in_browser
 from desktop.ui import dialogs
 from desktop.ui.parts import button, column, label, row, set_text
@@ -22,18 +23,20 @@ class ConnectPage(QWidget):
     def __init__(self, client: Client, usual_server: str, attempt: Attempt) -> None:
         super().__init__()
         address, link = QLineEdit(client.settings.server or usual_server), QLineEdit(readOnly=True)
-        address.setAccessibleName("Server")
-        link.setAccessibleName("The portal’s page")
-        waiting = label("Continue in your browser. If it did not open, copy this address into it.", "muted")
+        address.setAccessibleName(_("Server"))
+        link.setAccessibleName(_("The portal’s page"))
+        waiting = label(
+            _("Continue in your browser. If it did not open, copy this address into it."), "muted"
+        )
 
         def connect() -> None:
             link.setText(client.connect(address.text()))
             waiting.show()
             link.show()
 
-        start = button("Connect", lambda: attempt(connect), "primary")
+        start = button(_("Connect"), lambda: attempt(connect), "primary")
         address.returnPressed.connect(start.click)
-        heading = label("Connect to your team’s server", "heading")
+        heading = label(_("Connect to your team’s server"), "heading")
         self.setLayout(column(heading, address, start, waiting, link))
         waiting.hide()
         link.hide()
@@ -48,35 +51,35 @@ class HomePage(QWidget):
         self._all: Sequence[Procedure] = ()
         self._listed: Sequence[Procedure] = ()
         self._account, self._sent, self._advice = label(kind="muted"), label(), label(kind="muted")
-        self._video, self._source = QCheckBox("Record video too"), QComboBox()
-        warning = "Video is masked like pictures. Browsers and excluded apps are painted over."
+        self._video, self._source = QCheckBox(_("Record video too")), QComboBox()
+        warning = _("Video is masked like pictures. Browsers and excluded apps are painted over.")
         self._warning = label(warning, "warn")
-        self._source.setAccessibleName("Video source")
+        self._source.setAccessibleName(_("Video source"))
         self._video.toggled.connect(self._list_sources)
-        self._search, self._procedures = QLineEdit(placeholderText="Search"), QListWidget()
-        self._search.setAccessibleName("Search")
+        self._search, self._procedures = QLineEdit(placeholderText=_("Search")), QListWidget()
+        self._search.setAccessibleName(_("Search"))
         self._search.textChanged.connect(self._list_procedures)
-        self._procedures.setAccessibleName("Procedures")
+        self._procedures.setAccessibleName(_("Procedures"))
         self._procedures.setFixedHeight(LIST_HEIGHT)
         self._procedures.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._guide = button(
-            "Guide me", lambda: self._connection.start(self._listed[self._procedures.currentRow()])
+            _("Guide me"), lambda: self._connection.start(self._listed[self._procedures.currentRow()])
         )
         self._procedures.itemActivated.connect(self._guide.click)
-        self._last = button("Open the recording", self._open_last)
+        self._last = button(_("Open the recording"), self._open_last)
         self.setLayout(
             column(
-                button("Start recording", lambda: attempt(self._record), "primary"),
+                button(_("Start recording"), lambda: attempt(self._record), "primary"),
                 self._video,
                 self._source,
                 self._warning,
                 self._sent,
                 self._last,
-                label("Procedures", "heading"),
-                row(self._search, button("Refresh", self._fetch)),
+                label(_("Procedures"), "heading"),
+                row(self._search, button(_("Refresh"), self._fetch)),
                 self._procedures,
                 self._advice,
-                row(self._guide, button("Exclude apps…", self._exclude)),
+                row(self._guide, button(_("Exclude apps…"), self._exclude)),
                 self._account,
             )
         )
@@ -86,9 +89,9 @@ class HomePage(QWidget):
         self._connection, account, finished = connection, connection.account, connection.outbox.finished
         set_text(self._account, f"{account.email} · {account.team}")
         is_open = finished and finished["status"] == "recording"
-        status = "Stop the recording in the extension too." if is_open else None
+        status = _("Stop the recording in the extension too.") if is_open else None
         if connection.outbox.unsent:
-            status = "Sending your recording. It is safe on this computer until then."
+            status = _("Sending your recording. It is safe on this computer until then.")
         set_text(self._sent, status)
         self._last.setVisible(bool(finished))
         if connection.procedures is not None and connection.procedures is not self._all:
@@ -96,9 +99,9 @@ class HomePage(QWidget):
             self._list_procedures()
         chosen = self._listed[at] if (at := self._procedures.currentRow()) >= 0 else None
         self._guide.setEnabled(chosen is not None)
-        advice = None if self._all else "Procedures are listed here once they are published."
+        advice = None if self._all else _("Procedures are listed here once they are published.")
         if chosen and chosen.has_pages:
-            advice = "It has steps in the browser, so its page opens. Press “Guide me” there too."
+            advice = _("It has steps in the browser, so its page opens. Press “Guide me” there too.")
         set_text(self._advice, advice)
 
     def _fetch(self) -> None:
@@ -114,7 +117,8 @@ class HomePage(QWidget):
     def _list_sources(self, is_wanted: bool) -> None:
         self._source.clear()
         for at in range(len(self._client.platform.displays())):
-            self._source.addItems([f"Display {at + 1}", f"A region of display {at + 1}"])
+            sources = _("Display {number}"), _("A region of display {number}")
+            self._source.addItems([each.format(number=at + 1) for each in sources])
         self._source.setVisible(is_wanted)
         self._warning.setVisible(is_wanted)
 

@@ -10,6 +10,7 @@ from jeepney.io.blocking import DBusConnection, open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 
 from core import limits
+from core.messages import say
 from core.screen.elements import Element, ElementState
 from core.screen.geometry import Point, Rect
 from desktop.platforms import trees
@@ -81,8 +82,8 @@ def _connect() -> DBusConnection:
             address = Bus(session).call(LAUNCHER, "org.a11y.Bus.GetAddress")
         return open_dbus_connection(address)
     except (KeyError, OSError, DBusErrorResponse):
-        remedy = "Install at-spi2-core, and sign in again."
-        raise Unavailable("This session has no accessibility bus.", remedy) from None
+        remedy = say("Install at-spi2-core, and sign in again.")
+        raise Unavailable(say("This session has no accessibility bus."), remedy) from None
 
 
 @dataclass
@@ -97,7 +98,7 @@ class Bus:
         nodes = {top: node for app in apps for top in self._children(app) if (node := self.read(top))}
         frames = {handle: node for handle, node in nodes.items() if node.rect_px and node.role != "menu"}
         if not frames:
-            remedy = "Start it again. A Qt app may need QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1."
+            remedy = say("Start it again. A Qt app may need QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1.")
             raise trees.no_tree_error(window, remedy)
 
         def mismatch(handle: Handle) -> tuple[bool, float]:

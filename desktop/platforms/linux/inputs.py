@@ -11,6 +11,7 @@ from Xlib.display import Display
 from Xlib.ext import record
 
 from core import limits
+from core.messages import say
 from desktop.platforms.interface import Button, Key, Listener, Press, Unavailable
 from desktop.platforms.linux.windows import connect
 
@@ -45,7 +46,7 @@ def listening(listener: Listener) -> Iterator[None]:
     # The recording connection blocks, so a second connection is needed to stop it.
     with closing(connect()) as control, closing(connect()) as stream:
         if not control.has_extension("RECORD"):
-            raise Unavailable("The X server cannot report input.", "Turn on its RECORD extension.")
+            raise Unavailable(say("The X server cannot report input."), say("Turn on its RECORD extension."))
         context, has_begun = stream.record_create_context(0, [record.AllClients], [WANTED]), threading.Event()
 
         def receive(reply: Any) -> None:

@@ -10,6 +10,7 @@ import Xlib.threaded  # noqa: F401 Importing it gives each connection a lock.
 from PIL import Image
 from Xlib import X, display, error
 
+from core.messages import say
 from core.screen.geometry import Point, Rect, overlap
 from desktop.platforms.interface import Display, Unavailable, Window
 
@@ -24,8 +25,8 @@ def connect() -> display.Display:
     try:
         return display.Display()
     except (error.DisplayError, error.ConnectionClosedError):
-        remedy = "Start it in your desktop session, with DISPLAY set."
-        raise Unavailable("There is no X display.", remedy) from None
+        remedy = say("Start it in your desktop session, with DISPLAY set.")
+        raise Unavailable(say("There is no X display."), remedy) from None
 
 
 @contextmanager

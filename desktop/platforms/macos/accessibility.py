@@ -7,6 +7,7 @@ from typing import Any
 import ApplicationServices as AX
 
 from core import limits
+from core.messages import say
 from core.screen.elements import Element, ElementState
 from core.screen.geometry import Point, Rect
 from desktop.platforms import trees
@@ -45,7 +46,7 @@ ROLES = {
 
 def scan(window: Window, at: Point | None) -> list[Element]:
     if not AX.AXIsProcessTrusted():
-        raise permission_error("Accessibility")
+        raise permission_error(say("Accessibility"))
     # A timeout that is set on the system-wide element applies to all elements.
     AX.AXUIElementSetMessagingTimeout(AX.AXUIElementCreateSystemWide(), limits.DESKTOP_ANSWER_SECONDS)
     with suppress(TimeoutError):
@@ -65,7 +66,7 @@ class Reader:
         windows = [(each, self._rect(each)) for each in (app and _get(app, AX.kAXWindowsAttribute)) or ()]
         placed = [(each, rect) for each, rect in windows if rect]
         if not placed:
-            raise trees.no_tree_error(window, "Look for a setting about accessibility in it.")
+            raise trees.no_tree_error(window, say("Look for a setting about accessibility in it."))
         own, _ = min(
             placed, key=lambda each: sum(abs(a - b) for a, b in zip(each[1], window.rect_px, strict=True))
         )
@@ -117,5 +118,5 @@ def _get(element: Any, attribute: str) -> Any:
     if error == AX.kAXErrorCannotComplete:
         raise TimeoutError
     if error == AX.kAXErrorAPIDisabled:
-        raise permission_error("Accessibility")
+        raise permission_error(say("Accessibility"))
     return None if error else value

@@ -7,6 +7,7 @@ from typing import Any
 
 import Quartz
 
+from core.messages import say
 from core.screen.geometry import centre
 from desktop.platforms.interface import Button, Key, Listener, Press
 from desktop.platforms.macos.layout import Layout
@@ -48,7 +49,7 @@ def listening(listener: Listener) -> Iterator[None]:
         None,
     )
     if not tap:
-        raise permission_error("Input Monitoring")
+        raise permission_error(say("Input Monitoring"))
     is_over = threading.Event()
     thread = threading.Thread(target=_run_tap, args=[tap, is_over], daemon=True)
     thread.start()

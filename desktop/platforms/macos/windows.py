@@ -4,6 +4,7 @@ from typing import Any
 import Quartz
 from PIL import Image
 
+from core.messages import say
 from core.screen.geometry import Point, Rect, centre, contains
 from desktop.platforms.interface import Display, Unavailable, Window
 from desktop.platforms.macos.layout import Layout
@@ -15,9 +16,12 @@ SOLID = (*range(ORDINARY, MODAL + 1), MENU_BAR, MENU)
 
 def permission_error(permission: str) -> Unavailable:
     return Unavailable(
-        f"macOS has not given the permission “{permission}”.",
-        f"Allow the program that starts Stepmark under System Settings → Privacy & Security → {permission}, "
-        "and start it again.",
+        say("macOS has not given the permission “{permission}”.", permission=permission),
+        say(
+            "Allow the program that starts Stepmark under System Settings → Privacy & Security → "
+            "{permission}, and start it again.",
+            permission=permission,
+        ),
     )
 
 
@@ -37,7 +41,7 @@ class WindowServer:
             Quartz.kCGWindowImageDefault,
         )
         if not shot:
-            raise permission_error("Screen Recording")
+            raise permission_error(say("Screen Recording"))
         size = Quartz.CGImageGetWidth(shot), Quartz.CGImageGetHeight(shot)
         pixels = bytes(Quartz.CGDataProviderCopyData(Quartz.CGImageGetDataProvider(shot)))
         image = Image.frombytes("RGB", size, pixels, "raw", "BGRX", Quartz.CGImageGetBytesPerRow(shot))
