@@ -6,31 +6,27 @@ import { transform } from "esbuild";
 import { catalogsIn, readManifest } from "./locales.mjs";
 
 const SOURCES = ["extension/src", "static/src"];
+const CALL = /\btn?\((?:,?\s*(["'])(?:\\.|(?!\1).)*\1)+/g;
 
 const run = (command, input, ...paths) => {
   const [program, ...options] = `${command} --no-location --no-wrap`.split(" ");
   return execFileSync(program, [...options, ...paths], { input, encoding: "utf8" });
 };
 
-/** Return a file as plain JavaScript. xgettext reads no types, and loses its place in JSX and template literals. */
-async function scriptOf(path) {
-  const options = {
-    loader: path.split(".").at(-1),
-    charset: "utf8",
-    supported: { "template-literal": false },
-  };
-  const { code } = await transform(await readFile(path), options);
-  return /\btn?\(/.test(code) ? code : "";
+/** Return a file's calls of `t` and `tn`, with only their texts. In whole scripts xgettext 0.21 loses its place. */
+async function callsIn(path) {
+  const { code } = await transform(await readFile(path), { loader: path.split(".").at(-1), charset: "utf8" });
+  return (code.match(CALL) ?? []).map((call) => `${call});`);
 }
 
-const scripts = (await readManifest()).texts.map((text) => `t(${JSON.stringify(text)});`);
+const calls = (await readManifest()).texts.map((text) => `t(${JSON.stringify(text)});`);
 for (const folder of SOURCES) {
   const names = (await readdir(folder, { recursive: true })).filter((name) => /(?<!\.d)\.tsx?$/.test(name));
-  for (const name of names.sort()) scripts.push(await scriptOf(join(folder, name)));
+  for (const name of names.sort()) calls.push(...(await callsIn(join(folder, name))));
 }
 const template = run(
   "xgettext --language=JavaScript --from-code=UTF-8 --keyword= --keyword=t --keyword=tn:1,2 --output=- -",
-  scripts.join("\n"),
+  calls.join("\n"),
 ).replace(/^"POT-Creation-Date: .*\n/m, "");
 for (const path of Object.values(await catalogsIn(process.argv[2] ?? "locale"))) {
   const merged = run("msgmerge --quiet --no-fuzzy-matching", template, path, "-");
