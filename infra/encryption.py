@@ -8,6 +8,7 @@ from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.utils.crypto import salted_hmac
 
 from core.errors import Conflict
+from core.messages import say
 
 # The encryption key derives from this, so changing it would make every stored secret unreadable.
 SALT = "core.sealing"
@@ -23,8 +24,11 @@ def decrypt(token: str) -> Any:
         return json.loads(_cipher().decrypt(token))
     except InvalidToken:
         raise Conflict(
-            "The server’s secret key has changed, so it cannot read the secrets that it has stored. "
-            "They have to be given again, unless whoever runs it uses `stepmark change-key` with the old key."
+            say(
+                "The server’s secret key has changed, so it cannot read the secrets that it has stored. "
+                "They have to be given again, "
+                "unless whoever runs it uses `stepmark change-key` with the old key."
+            )
         ) from None
 
 

@@ -11,12 +11,15 @@ from typing import Any, TypeVar
 
 from core import limits
 from core.errors import Refusal, TooLarge
+from core.messages import say
 
 _Result = TypeVar("_Result")
 
 # Each parser's process is forked from one that has imported these once.
 PRELOADED = ["procedures.imports.files", "automation.batches.sheets.tables", "recorder.ui_logs.events"]
-OUT_OF_MEMORY = f"Reading it takes more than {limits.PARSER_BYTES // limits.MB} MB of memory. Split it."
+OUT_OF_MEMORY = say(
+    "Reading it takes more than {size} MB of memory. Split it.", size=limits.PARSER_BYTES // limits.MB
+)
 
 
 def run_isolated(
@@ -34,7 +37,12 @@ def run_isolated(
             deadline = time.monotonic() + limits.PARSER_SECONDS
             while not ours.poll(1):
                 if time.monotonic() > deadline:
-                    raise TooLarge(f"Reading it takes longer than {limits.PARSER_SECONDS} s. Split it.")
+                    raise TooLarge(
+                        say(
+                            "Reading it takes longer than {seconds} s. Split it.",
+                            seconds=limits.PARSER_SECONDS,
+                        )
+                    )
                 while_waiting()
             answer = ours.recv_bytes()
         except EOFError:  # A library in C or Rust aborts when it gets no memory.

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from core import limits
 from core.documents import Document, read_json
 from core.errors import Invalid, Refusal
+from core.messages import say
 
 D = TypeVar("D", bound=Document)
 _GZIP = b"\x1f\x8b"
@@ -48,11 +49,19 @@ def read_lines(source: Any, name: str) -> Iterator[tuple[int, str]]:
         with io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)), "surrogateescape") as text:
             for number, line in enumerate(iter(partial(text.readline, limits.BODY_BYTES), ""), 1):
                 if len(line) == limits.BODY_BYTES:
-                    raise Invalid(f"Line {number}: It is longer than {limits.BODY_BYTES // limits.MB} MB.")
+                    raise Invalid(
+                        say(
+                            "Line {number}: It is longer than {size} MB.",
+                            number=number,
+                            size=limits.BODY_BYTES // limits.MB,
+                        )
+                    )
                 if line.strip():
                     yield number, line.rstrip()
     except (OSError, EOFError, UnicodeError, zlib.error) as error:
-        raise Invalid(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}.") from None
+        raise Invalid(
+            say("Cannot read {name}: {error}.", name=name, error=getattr(error, "strerror", None) or error)
+        ) from None
 
 
 class _UnclosableStream(io.RawIOBase):
@@ -78,12 +87,13 @@ def parse_line(document: type[D], line: str) -> D:
     try:
         line.encode()
     except UnicodeError:
-        raise Invalid("This is not UTF-8. Save the file as UTF-8.", field="line") from None
+        raise Invalid(say("This is not UTF-8. Save the file as UTF-8."), field="line") from None
     data = read_json(line, field="line")
     if not isinstance(data, dict):
-        raise Invalid("Each line must be one JSON object.", field="line")
+        raise Invalid(say("Each line must be one JSON object."), field="line")
     return document.read(data)
 
 
 def format_line_error(number: int, error: Refusal) -> str:
-    return f"Line {number}: {error.message if error.field == 'line' else error}"
+    problem = error.message if error.field == "line" else error.detail
+    return say("Line {number}: {problem}", number=number, problem=problem)

@@ -1,6 +1,7 @@
 import uuid
 
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 
 class TeamOwned(models.Model):
@@ -12,3 +13,8 @@ class TeamOwned(models.Model):
 
     class Meta:
         abstract = True
+
+
+# A name that is set afterwards is no part of the field's definition, so no app's migrations repeat it.
+TeamOwned._meta.get_field("created_at").verbose_name = _("created at")
+TeamOwned._meta.get_field("team").verbose_name = _("team")

@@ -6,6 +6,7 @@ from django.db import Error, InterfaceError, OperationalError, connection
 from redis import exceptions as redis
 
 from core.errors import Outage
+from core.messages import say
 
 logger = logging.getLogger(__name__)
 
@@ -31,4 +32,4 @@ def is_database_reachable() -> bool:
 def report_outage(error: BaseException) -> Outage:
     """Log the error, and return an `Outage`. It logs no traceback, since every request fails alike."""
     logger.error("%s: %s", type(error).__name__, " ".join(str(error).split()))
-    return Outage("The server cannot reach its data just now. Try again in a moment.")
+    return Outage(say("The server cannot reach its data just now. Try again in a moment."))

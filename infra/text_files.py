@@ -10,6 +10,7 @@ import chardet
 from core import limits
 from core.documents import storable_text
 from core.errors import Invalid, TooLarge
+from core.messages import say
 
 # What Excel and Notepad save. With every encoding allowed, a short text would match too many.
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "ascii")
@@ -25,15 +26,15 @@ _FENCED = re.compile(r"(?s)\s*```\w*(\r?\n.*\n)```\s*")
 def decode(content: bytes, most: int = limits.BODY_BYTES) -> tuple[str, list[str]]:
     """Return the text, and a note for the reader if its encoding was a guess."""
     if len(content) > most:
-        raise TooLarge(f"It is larger than {most // limits.MB} MB.")
+        raise TooLarge(say("It is larger than {size} MB.", size=most // limits.MB))
     found = chardet.detect_all(
         content, max_bytes=most, include_encodings=UNICODE + WINDOWS, compat_names=False
     )
     best = [each["encoding"] for each in found if each["confidence"] >= found[0]["confidence"] * TIE]
     if (encoding := COMMONEST if COMMONEST in best else best[0]) is None:
-        raise Invalid("It is not text. Save it as UTF-8.")
+        raise Invalid(say("It is not text. Save it as UTF-8."))
     is_sure = encoding in (*UNICODE, COMMONEST) and encoding == best[0]
-    note = f"It was read as {encoding} text. If letters look wrong, save it as UTF-8."
+    note = say("It was read as {encoding} text. If letters look wrong, save it as UTF-8.", encoding=encoding)
     return storable_text(content.decode(encoding, "replace")), [] if is_sure else [note]
 
 
@@ -60,4 +61,10 @@ def read_csv(text: str, is_column: Callable[[str], bool]) -> Iterator[list[str]]
         for number, row in enumerate(rows, 1):  # noqa: B007  The error names it.
             yield row
     except csv.Error as error:
-        raise Invalid(f"Row {number + 1} cannot be read: {error}. Look at its quotation marks.") from None
+        raise Invalid(
+            say(
+                "Row {number} cannot be read: {error}. Look at its quotation marks.",
+                number=number + 1,
+                error=error,
+            )
+        ) from None

@@ -7,6 +7,7 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 
 from core.errors import Invalid, NotFound, Refusal
+from core.messages import say
 from infra import outages
 from infra.languages import words
 
@@ -24,7 +25,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     elif isinstance(error, outages.CAUSES):
         error = outages.report_outage(error)
     elif isinstance(error, Http404):
-        error = NotFound("There is nothing with this id in your team.", field="id")
+        error = NotFound(say("There is nothing with this id in your team."), field="id")
     if isinstance(error, Refusal):
         return Response(error_body(error), status=error.status)
     response = exception_handler(error, context)

@@ -4,6 +4,7 @@ from typing import Any
 from django_filters import IsoDateTimeFilter
 
 from core.errors import Invalid
+from core.messages import say
 
 
 class Since(IsoDateTimeFilter):
@@ -17,4 +18,4 @@ class Since(IsoDateTimeFilter):
             # PostgreSQL accepts fewer UTC offsets than ISO 8601 allows.
             return super().filter(qs, value and value.astimezone(UTC))
         except OverflowError:
-            raise Invalid("This date is out of range.", field="since") from None
+            raise Invalid(say("This date is out of range."), field="since") from None

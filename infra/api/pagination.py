@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.errors import Invalid
+from core.messages import say
 
 
 class NewestFirst(CursorPagination):
@@ -18,7 +19,7 @@ class NewestFirst(CursorPagination):
         try:
             return super().decode_cursor(request)
         except NotFound:
-            raise Invalid("Use the address in an answer’s `next`.", field="cursor") from None
+            raise Invalid(say("Use the address in an answer’s `next`."), field="cursor") from None
 
     def get_paginated_response(self, data: Any) -> Response:
         return Response({"results": data, "next": self.get_next_link()})

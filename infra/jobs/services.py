@@ -20,6 +20,7 @@ from kombu.exceptions import OperationalError
 
 from core import limits
 from core.errors import Conflict
+from core.messages import say
 from infra.jobs.models import Job, Queue
 from infra.models import TeamOwned
 
@@ -165,7 +166,7 @@ def enqueue_hourly_jobs() -> None:
 def retry(failed: Job) -> None:
     row = Job.objects.filter(pk=failed.pk, status=Job.Status.FAILED)
     if not row.update(status=Job.Status.WAITING, attempts=0, error="", due_at=timezone.now()):
-        raise Conflict("Only a job that has failed can be retried.")
+        raise Conflict(say("Only a job that has failed can be retried."))
 
 
 def wait_until(condition: Callable[[], bool], seconds: float) -> bool:

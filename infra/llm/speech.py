@@ -5,6 +5,7 @@ from django.conf import settings
 from core import limits
 from core.errors import Conflict
 from core.language.text import shorten
+from core.messages import say
 
 
 def is_configured() -> bool:
@@ -23,4 +24,4 @@ def speak(text: str) -> bytes:
                 model=settings.SPEECH_MODEL, voice=settings.SPEECH_VOICE, input=text, response_format="wav"
             ).content
     except openai.OpenAIError as error:
-        raise Conflict(f"The speech endpoint failed. {shorten(str(error), 300)}") from None
+        raise Conflict(say("The speech endpoint failed. {error}", error=shorten(str(error), 300))) from None

@@ -7,13 +7,16 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from django.conf import settings
 
 from core.errors import Invalid
+from core.messages import say
 
 # These only wrap an IPv4 address, in their last 32 bits.
 WRAPPERS = [ip_network(each) for each in ("::ffff:0:0/96", "64:ff9b::/96", "::/96")]
 
 
 class Unreachable(Exception):
-    pass
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.message = message
 
 
 def allowed_addresses(host: str, setting: str, *, field: str) -> list[str]:
@@ -24,11 +27,15 @@ def allowed_addresses(host: str, setting: str, *, field: str) -> list[str]:
     try:
         found = socket.getaddrinfo(host.strip("[]"), None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError, ValueError):
-        raise Unreachable(f"The name {host} is not known.") from None
+        raise Unreachable(say("The name {host} is not known.", host=host)) from None
     addresses, networks = dict.fromkeys(str(each[4][0]) for each in found), getattr(settings, setting)
     if not (allowed := [each for each in addresses if is_allowed(ip_address(each), networks)]):
-        advice = f"Whoever runs Stepmark can allow it with STEPMARK_{setting}."
-        raise Invalid(f"{host} is a private address. {advice}", field=field)
+        problem = say(
+            "{host} is a private address. Whoever runs Stepmark can allow it with {setting}.",
+            host=host,
+            setting=f"STEPMARK_{setting}",
+        )
+        raise Invalid(problem, field=field)
     return allowed
 
 

@@ -5,6 +5,7 @@ from urllib3.util import Url, parse_url
 
 from core import limits
 from core.errors import Invalid
+from core.messages import say
 from infra.outbound import addresses
 from infra.outbound.addresses import Unreachable
 
@@ -25,10 +26,12 @@ def post(url: str, body: bytes, headers: dict[str, str]) -> int:
         except urllib3.exceptions.NewConnectionError:
             continue
         except urllib3.exceptions.SSLError:
-            raise Unreachable("Its certificate is not trusted, or it does not speak TLS.") from None
+            raise Unreachable(say("Its certificate is not trusted, or it does not speak TLS.")) from None
         except urllib3.exceptions.HTTPError:
-            raise Unreachable(f"It gave no answer in {limits.WEBHOOK_SECONDS:.0f} seconds.") from None
-    raise Unreachable("It refused the connection.")
+            raise Unreachable(
+                say("It gave no answer in {seconds:.0f} seconds.", seconds=limits.WEBHOOK_SECONDS)
+            ) from None
+    raise Unreachable(say("It refused the connection."))
 
 
 def webhook_addresses(url: str) -> list[str]:
@@ -41,5 +44,5 @@ def _parse(url: str) -> Url:
     except urllib3.exceptions.LocationParseError:
         parts = Url()
     if parts.scheme not in ("http", "https") or not parts.host or parts.auth:
-        raise Invalid("Give an address such as https://example.com/hook, with no password.", field="url")
+        raise Invalid(say("Give an address such as https://example.com/hook, with no password."), field="url")
     return parts

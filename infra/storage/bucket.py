@@ -10,6 +10,7 @@ from django.core.files import File
 from storages.backends.s3 import S3Storage
 
 from core.errors import Outage
+from core.messages import say
 
 logger = logging.getLogger(__name__)
 
@@ -37,4 +38,4 @@ def _errors_as_outage() -> Iterator[None]:
         yield
     except (Boto3Error, BotoCoreError, ClientError) as error:
         logger.error("S3 failed: %s", error)
-        raise Outage("The server cannot reach its files. Try again later.") from None
+        raise Outage(say("The server cannot reach its files. Try again later.")) from None

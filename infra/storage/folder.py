@@ -7,6 +7,7 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 
 from core.errors import Outage
+from core.messages import say
 
 logger = logging.getLogger(__name__)
 
@@ -24,7 +25,8 @@ class FolderStorage(FileSystemStorage):
                 return self._link(new.name, name)
         except OSError as error:
             logger.error("A file could not be stored in %s: %s", self.location, error)
-            raise Outage(f"The server cannot store files: {error.strerror}. Try again later.") from None
+            problem = say("The server cannot store files: {error}. Try again later.", error=error.strerror)
+            raise Outage(problem) from None
 
     def _link(self, path: str, name: str) -> str:
         """Link the file under a free name, and return that. A rename could overwrite another file."""

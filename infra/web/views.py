@@ -1,4 +1,5 @@
 import mimetypes
+from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
@@ -11,7 +12,7 @@ PAGE_LENGTH = 30
 form_view = require_http_methods(["GET", "HEAD", "POST"])
 
 
-def paginate(request: HttpRequest, rows: QuerySet) -> Page:
+def paginate(request: HttpRequest, rows: QuerySet | list[Any]) -> Page:
     return Paginator(rows, PAGE_LENGTH).get_page(request.GET.get("page"))
 
 
