@@ -2,6 +2,9 @@
 
 from uuid import UUID
 
+from django.db.models import QuerySet
+
+from infra import languages
 from infra.models import TeamOwned
 from teams.models import Activity, Membership, User
 
@@ -18,3 +21,13 @@ def log_in_team(
     """Add an entry to a team's log. `user` is None for a command, a rule or the identity provider."""
     about_id = about.pk if about else None
     Activity.objects.create(team_id=team_id, user=user, kind=kind, words=words, subject=about_id)
+
+
+def search(entries: QuerySet[Activity], text: str) -> list[UUID]:
+    """Return the ids of the entries that have the text. SQL cannot see a line as its reader does."""
+    wanted, rows = text.casefold(), entries.values_list("pk", "user__name", "user__email", "words")
+    return [
+        pk
+        for pk, *texts in rows.iterator()
+        if any(wanted in languages.words(each).casefold() for each in texts if each)
+    ]

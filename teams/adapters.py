@@ -7,6 +7,7 @@ from allauth.socialaccount.models import SocialLogin
 from django.http import HttpRequest
 
 from core.errors import Forbidden
+from core.messages import say
 from infra import encryption
 from teams.models import User
 from teams.services import sso
@@ -40,8 +41,10 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):
             sociallogin.user = sociallogin.account.user = sso.link_user(id_token, userinfo)
             sociallogin.account.save()
         if not (user := cast(User, sociallogin.user)).is_active:
-            raise Forbidden("This account has been switched off.")
+            raise Forbidden(say("This account has been switched off."))
         sso.sync_roles(user, id_token | userinfo)
 
     def on_authentication_error(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
-        raise Forbidden("The identity provider did not sign you in. Try again, or ask whoever runs Stepmark.")
+        raise Forbidden(
+            say("The identity provider did not sign you in. Try again, or ask whoever runs Stepmark.")
+        )

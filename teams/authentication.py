@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.utils import translation
+from django.utils.translation import gettext_lazy as _
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -17,7 +18,7 @@ class BearerAuthentication(BaseAuthentication):
         if (secret := bearer_token(request.headers.get("Authorization", ""))) is None:
             return None
         if (token := find_token(secret)) is None:
-            raise AuthenticationFailed("This token is unknown or has been revoked.")
+            raise AuthenticationFailed(_("This token is unknown or has been revoked."))
         request.token = token  # type: ignore[attr-defined]
         if token.membership.user.language:
             translation.activate(
@@ -32,7 +33,7 @@ class BearerAuthentication(BaseAuthentication):
 class TokenPermission(BasePermission):
     """Limits read-only tokens to safe methods, and to views that set `only_reads`."""
 
-    message = "This token may only read."
+    message = _("This token may only read.")
 
     def has_permission(self, request: Any, view: Any) -> bool:
         reads = request.method in SAFE_METHODS or getattr(view, "only_reads", False)

@@ -3,69 +3,98 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
+from django.utils.text import capfirst
+from django.utils.translation import gettext_lazy as _
 
 from infra.web.forms import LinesField
+from teams.languages import time_zones
 from teams.models import Activity, Role, Site, User
 
 
 class PasswordForm(forms.Form):
-    name = forms.CharField(label="Your name", max_length=150)
+    name = forms.CharField(label=_("Your name"), max_length=150)
     password = forms.CharField(
+        label=_("Password"),
         strip=False,
-        help_text="At least 8 characters, and not a common one.",
+        help_text=_("At least 8 characters, and not a common one."),
         validators=[validate_password],
         widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
     )
 
 
 class SetupForm(PasswordForm):
-    team = forms.CharField(label="Team name", max_length=100)
-    email = forms.EmailField(label="E-mail address", max_length=254)
+    team = forms.CharField(label=_("Team name"), max_length=100)
+    email = forms.EmailField(label=_("E-mail address"), max_length=254)
 
     field_order = ["team", "name", "email", "password"]
 
 
 class EmailForm(forms.Form):
-    email = forms.EmailField(label="E-mail address", max_length=254)
+    email = forms.EmailField(label=_("E-mail address"), max_length=254)
 
 
 class InvitationForm(EmailForm):
-    role = forms.ChoiceField(choices=Role.choices, initial=Role.MEMBER)
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.MEMBER)
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label="What is it for?", max_length=100)
-    is_read_only = forms.BooleanField(label="It may only read", required=False)
+    name = forms.CharField(label=_("What is it for?"), max_length=100)
+    is_read_only = forms.BooleanField(label=_("It may only read"), required=False)
 
 
 class NameForm(forms.ModelForm):
-    name = forms.CharField(label="Your name", max_length=150)
+    name = forms.CharField(label=_("Your name"), max_length=150)
 
     class Meta:
         model = User
         fields = ["name"]
 
 
+BY_BROWSER = ("", _("As in your browser"))
+
+
+def _language_choices() -> list[tuple[str, Any]]:
+    return [BY_BROWSER, *((code, capfirst(name)) for code, name in settings.LANGUAGES)]
+
+
+def _time_zone_choices() -> list[tuple[str, Any]]:
+    names = sorted(each for each in time_zones() if "/" in each and not each.startswith("Etc/"))
+    return [BY_BROWSER, *((each, each.replace("_", " ")) for each in ["UTC", *names])]
+
+
+class LanguageForm(forms.ModelForm):
+    language = forms.ChoiceField(label=_("Language"), choices=_language_choices, required=False)
+    time_zone = forms.ChoiceField(label=_("Time zone"), choices=_time_zone_choices, required=False)
+
+    class Meta:
+        model = User
+        fields = ["language", "time_zone"]
+
+
 class NewTeamForm(forms.Form):
-    name = forms.CharField(label="Team name", max_length=100)
+    name = forms.CharField(label=_("Team name"), max_length=100)
 
 
 class TeamForm(NewTeamForm):
     allows_public_links = forms.BooleanField(
-        label="Allow public links and embeds",
+        label=_("Allow public links and embeds"),
         required=False,
-        help_text="Editors can then let anyone with a link read a procedure. Turning it off stops all links.",
+        help_text=_(
+            "Editors can then let anyone with a link read a procedure. Turning it off stops all links."
+        ),
     )
     requires_review = forms.BooleanField(
-        label="Require a review before publishing",
+        label=_("Require a review before publishing"),
         required=False,
-        help_text="Another editor has to approve each draft. Repairs are published without one.",
+        help_text=_("Another editor has to approve each draft. Repairs are published without one."),
     )
     requires_sso = forms.BooleanField(
-        label="Require single sign-on",
+        label=_("Require single sign-on"),
         required=False,
-        help_text="A password then no longer opens this team. "
-        "Turning it on revokes all of the team’s tokens, so everyone connects their extension again.",
+        help_text=_(
+            "A password then no longer opens this team. "
+            "Turning it on revokes all of the team’s tokens, so everyone connects their extension again."
+        ),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -75,13 +104,15 @@ class TeamForm(NewTeamForm):
 
 
 class GroupForm(forms.Form):
-    group = forms.CharField(label="Group, exactly as the provider names it", max_length=200)
-    role = forms.ChoiceField(choices=Role.choices, initial=Role.MEMBER)
+    group = forms.CharField(label=_("Group, exactly as the provider names it"), max_length=200)
+    role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.MEMBER)
 
 
 class ActivityFilter(forms.Form):
-    q = forms.CharField(label="Person or words", required=False, widget=forms.SearchInput)
-    kind = forms.ChoiceField(choices=[("", "Everything"), *Activity.Kind.choices], required=False)
+    q = forms.CharField(label=_("Person or words"), required=False, widget=forms.SearchInput)
+    kind = forms.ChoiceField(
+        label=_("Kind"), choices=[("", _("Everything")), *Activity.Kind.choices], required=False
+    )
 
 
 class OriginsField(LinesField):
@@ -90,22 +121,26 @@ class OriginsField(LinesField):
 
 
 class SiteForm(forms.Form):
-    name = forms.CharField(max_length=100)
+    name = forms.CharField(label=_("Name"), max_length=100)
     origins = OriginsField(
-        label="Addresses",
-        help_text="One a line. Runs open the first. A star stands for any name, as in https://*.example.com.",
+        label=_("Addresses"),
+        help_text=_(
+            "One a line. Runs open the first. A star stands for any name, as in https://*.example.com."
+        ),
         widget=forms.Textarea(attrs={"rows": 3}),
     )
 
 
 class PrivacyForm(forms.Form):
-    capture = forms.ChoiceField(label="What Stepmark may do there", choices=Site.Capture.choices)
-    mask_contacts = forms.BooleanField(label="Mask e-mail addresses and phone numbers", required=False)
+    capture = forms.ChoiceField(label=_("What Stepmark may do there"), choices=Site.Capture.choices)
+    mask_contacts = forms.BooleanField(label=_("Mask e-mail addresses and phone numbers"), required=False)
     masked_selectors = LinesField(
-        label="Also mask",
+        label=_("Also mask"),
         required=False,
         max_length=10_000,
-        help_text="CSS selectors, one a line, such as .customer-name. "
-        "Passwords, codes and card numbers are always masked.",
+        help_text=_(
+            "CSS selectors, one a line, such as .customer-name. "
+            "Passwords, codes and card numbers are always masked."
+        ),
         widget=forms.Textarea(attrs={"rows": 3}),
     )

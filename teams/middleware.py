@@ -5,6 +5,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from core.errors import Conflict, Forbidden
+from core.messages import say
 from teams.models import Membership
 from teams.services.sso import signed_in_by_sso
 
@@ -56,12 +57,12 @@ def choose_team(response: HttpResponse, team_id: UUID) -> HttpResponse:
 def _choose_member(request: HttpRequest, memberships: list[Membership], named: str | None) -> Membership:
     by_team = {str(each.team_id): each for each in memberships}
     if not memberships:
-        raise Forbidden("You are not in a team. Ask an owner to add you.")
+        raise Forbidden(say("You are not in a team. Ask an owner to add you."))
     if named and named not in by_team:
-        raise Forbidden("This page is of a team that you are not in.")
+        raise Forbidden(say("This page is of a team that you are not in."))
     if not named and request.method == "POST" and len(memberships) > 1:
-        raise Conflict("The page did not say which team it is for. Reload it and try again.")
+        raise Conflict(say("The page did not say which team it is for. Reload it and try again."))
     member = by_team.get(named or request.COOKIES.get(TEAM_COOKIE, ""), memberships[0])
     if member.team.is_sso_only and not signed_in_by_sso(request):
-        raise SsoRequired(f"This team signs in only with {settings.OIDC_NAME}.")
+        raise SsoRequired(say("This team signs in only with {provider}.", provider=settings.OIDC_NAME))
     return member

@@ -7,10 +7,14 @@ from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.translation import gettext, pgettext
+from django.utils.translation import gettext_lazy as _
 
 from core import limits
 from core.errors import Forbidden
+from core.messages import say
 from core.screen.urls import origin_matches
+from infra.languages import MessageField, words
 from infra.models import TeamOwned
 from teams import colours
 
@@ -114,26 +118,36 @@ class TrashableQuerySet(TeamQuerySet[_Model]):
 class Role(models.TextChoices):
     """The roles, from the highest down."""
 
-    OWNER = "owner"
-    EDITOR = "editor"
-    MEMBER = "member"
+    OWNER = "owner", _("Owner")
+    EDITOR = "editor", _("Editor")
+    MEMBER = "member", _("Member")
+
+
+# Each role as a sentence names it.
+ROLE_NAMES: dict[str, str] = {
+    Role.OWNER: say("owner"),
+    Role.EDITOR: say("editor"),
+    Role.MEMBER: say("member"),
+}
 
 
 class Membership(TeamOwned):
-    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
-    role = models.CharField(max_length=10, choices=Role)
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships", verbose_name=_("user"))
+    role = models.CharField(_("role"), max_length=10, choices=Role)
     is_by_group = models.BooleanField(
-        default=False, help_text="Single sign-on gave the role, and may end it."
+        _("is by group"), default=False, help_text=_("Single sign-on gave the role, and may end it.")
     )
 
     objects = TeamQuerySet.as_manager()
 
     class Meta:
         ordering = ["created_at"]
+        verbose_name = _("membership")
+        verbose_name_plural = _("memberships")
         constraints = [models.UniqueConstraint(fields=["team", "user"], name="one_membership_a_team")]
 
     def __str__(self) -> str:
-        return f"{self.user} in {self.team}"
+        return gettext("{person} in {team}").format(person=self.user, team=self.team)
 
     @property
     def is_owner(self) -> bool:
@@ -145,11 +159,11 @@ class Membership(TeamOwned):
 
     def require_owner(self) -> None:
         if not self.is_owner:
-            raise Forbidden("Only an owner of the team can do this.")
+            raise Forbidden(say("Only an owner of the team can do this."))
 
     def require_editor(self) -> None:
         if not self.can_edit:
-            raise Forbidden("Only an editor or an owner of the team can do this.")
+            raise Forbidden(say("Only an editor or an owner of the team can do this."))
 
 
 class GroupRole(TeamOwned):
@@ -182,28 +196,33 @@ class Activity(TeamOwned):
     """An entry in the team's activity log."""
 
     class Kind(models.TextChoices):
-        PUBLISHED = "published", "Publishing"
-        SHARED = "shared", "Sharing"
-        EXPORTED = "exported", "Exports"
-        REDACTED = "redacted", "Redactions"
-        DELETED = "deleted", "Deleting and restoring"
-        ACCESS = "access", "Access"
-        EDITED = "edited", "Changes in the admin"
+        PUBLISHED = "published", _("Publishing")
+        SHARED = "shared", _("Sharing")
+        EXPORTED = "exported", _("Exports")
+        REDACTED = "redacted", _("Redactions")
+        DELETED = "deleted", _("Deleting and restoring")
+        ACCESS = "access", _("Access")
+        EDITED = "edited", _("Changes in the admin")
 
-    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    kind = models.CharField(max_length=10, choices=Kind)
-    words = models.TextField(help_text="A sentence, but for who did it.")
-    subject = models.UUIDField(null=True, db_index=True, help_text="The id of what the words quote.")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", verbose_name=_("user"))
+    kind = models.CharField(_("kind"), max_length=10, choices=Kind)
+    words = MessageField(_("words"), help_text=_("A sentence, but for who did it."))
+    subject = models.UUIDField(
+        _("subject"), null=True, db_index=True, help_text=_("The id of what the words quote.")
+    )
 
     objects = OwnersQuerySet.as_manager()
 
     class Meta:
         ordering = ["-created_at"]
-        verbose_name_plural = "activity"
+        verbose_name = _("activity")
+        verbose_name_plural = _("activity")
         indexes = [models.Index(fields=["team", "created_at"])]
 
     def __str__(self) -> str:
-        return f"{self.user or 'The server'} {self.words}"
+        # Translators: An activity line. The action is a phrase such as “published version 2.”
+        line = pgettext("activity", "{person} {action}")
+        return line.format(person=self.user or gettext("The server"), action=words(self.words))
 
 
 class TokenQuerySet(TeamQuerySet["Token"]):
@@ -256,22 +275,26 @@ class Site(TeamOwned):
     """A named app. A procedure recorded on one of its origins works on them all."""
 
     class Capture(models.TextChoices):
-        STANDARD = "standard", "Record it, masking what is private"
-        LABELS_ONLY = "labels_only", "Mask all content, leaving only the controls’ labels"
-        NEVER = "never", "Never record or read it"
+        STANDARD = "standard", _("Record it, masking what is private")
+        LABELS_ONLY = "labels_only", _("Mask all content, leaving only the controls’ labels")
+        NEVER = "never", _("Never record or read it")
 
-    name = models.CharField(max_length=100)
-    origins = models.JSONField(default=list)
-    capture = models.CharField(max_length=20, choices=Capture, default=Capture.STANDARD)
-    mask_contacts = models.BooleanField(default=True, help_text="Mask e-mail addresses and phone numbers.")
+    name = models.CharField(_("name"), max_length=100)
+    origins = models.JSONField(_("origins"), default=list)
+    capture = models.CharField(_("capture"), max_length=20, choices=Capture, default=Capture.STANDARD)
+    mask_contacts = models.BooleanField(
+        _("mask contacts"), default=True, help_text=_("Mask e-mail addresses and phone numbers.")
+    )
     masked_selectors = models.JSONField(
-        default=list, blank=True, help_text="CSS selectors of what else to mask."
+        _("masked selectors"), default=list, blank=True, help_text=_("CSS selectors of what else to mask.")
     )
 
     objects = TeamQuerySet.as_manager()
 
     class Meta:
         ordering = ["name"]
+        verbose_name = _("site")
+        verbose_name_plural = _("sites")
 
     def __str__(self) -> str:
         return self.name

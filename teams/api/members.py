@@ -9,6 +9,7 @@ from rest_framework.response import Response
 
 from infra.api.fields import ModelSerializer, TextField
 from teams.api.base import MemberView, TeamViewSet
+from teams.languages import language_for
 from teams.models import Membership, Site
 from teams.services import sites
 
@@ -20,6 +21,16 @@ class MemberSerializer(serializers.ModelSerializer[Membership]):
     class Meta:
         model = Membership
         fields = ["id", "email", "team", "role"]
+
+
+class MeSerializer(MemberSerializer):
+    language = serializers.SerializerMethodField(help_text="The language in which this request is answered.")
+
+    class Meta(MemberSerializer.Meta):
+        fields = [*MemberSerializer.Meta.fields, "language"]
+
+    def get_language(self, member: Membership) -> str:
+        return language_for(member.user, self.context["request"].headers.get("Accept-Language", ""))
 
 
 class SiteSerializer(ModelSerializer):
@@ -38,10 +49,10 @@ class PrivacySerializer(serializers.Serializer):
 
 
 class Me(MemberView):
-    @extend_schema(responses=MemberSerializer)
+    @extend_schema(responses=MeSerializer)
     def get(self, request: Request) -> Response:
         """Show the member whom the token belongs to."""
-        return Response(MemberSerializer(self.member).data)
+        return Response(MeSerializer(self.member, context={"request": request}).data)
 
 
 class MemberViewSet(TeamViewSet):

@@ -1,7 +1,9 @@
 from django.conf import settings
 from django.db import models
+from django.utils.translation import gettext_lazy as _
 
 from infra.encryption import decrypt
+from infra.languages import MessageField
 from infra.models import TeamOwned
 from teams.models import Membership, OwnersQuerySet
 
@@ -27,10 +29,10 @@ class Mail(TeamOwned):
 
 
 class Event(models.TextChoices):
-    PUBLISHED = "procedure.published", "A version is published"
-    FINISHED = "execution.finished", "A run finishes"
-    BROKEN = "procedure.broken", "A procedure breaks"
-    STEP = "execution.step", "A step sends its run’s data"
+    PUBLISHED = "procedure.published", _("A version is published")
+    FINISHED = "execution.finished", _("A run finishes")
+    BROKEN = "procedure.broken", _("A procedure breaks")
+    STEP = "execution.step", _("A step sends its run’s data")
 
 
 class Webhook(TeamOwned):
@@ -57,9 +59,9 @@ class Webhook(TeamOwned):
 
 class Delivery(TeamOwned):
     class Status(models.TextChoices):
-        WAITING = "waiting"
-        DELIVERED = "delivered"
-        FAILED = "failed"
+        WAITING = "waiting", _("Waiting")
+        DELIVERED = "delivered", _("Delivered")
+        FAILED = "failed", _("Failed")
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
     event = models.CharField(max_length=40)
@@ -68,7 +70,7 @@ class Delivery(TeamOwned):
     subject = models.UUIDField(null=True, db_index=True, help_text="The id of what the data quotes.")
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
-    outcome = models.TextField(blank=True, help_text="Of the last attempt.")
+    outcome = MessageField(blank=True, help_text=_("Of the last attempt."))
 
     objects = OwnersQuerySet.as_manager()
 
@@ -77,4 +79,4 @@ class Delivery(TeamOwned):
         verbose_name_plural = "deliveries"
 
     def __str__(self) -> str:
-        return str(dict(Event.choices).get(self.event, "A test"))
+        return str(dict(Event.choices).get(self.event, _("A test")))

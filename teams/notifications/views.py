@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in
@@ -14,9 +15,12 @@ from teams.notifications.services import webhooks
 
 
 class WebhookForm(forms.Form):
-    url = forms.CharField(label="Address", max_length=2000, widget=forms.URLInput)
+    url = forms.CharField(label=_("Address"), max_length=2000, widget=forms.URLInput)
     events = forms.MultipleChoiceField(
-        label="Tell it when", choices=Event.choices, initial=Event.values, widget=forms.CheckboxSelectMultiple
+        label=_("Tell it when"),
+        choices=Event.choices,
+        initial=Event.values,
+        widget=forms.CheckboxSelectMultiple,
     )
 
 
@@ -51,7 +55,7 @@ def webhook_test(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def webhook_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
     webhooks.remove_webhook(request.member, get_visible(Webhook, request.member, pk=pk))
-    messages.success(request, "Removed the webhook.")
+    messages.success(request, _("Removed the webhook."))
     return redirect("notifications:webhooks")
 
 

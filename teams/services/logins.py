@@ -9,6 +9,7 @@ from django.contrib.sessions.models import Session
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from infra.channel_layer import broadcast
 from teams.models import User
@@ -30,7 +31,9 @@ def describe_browser(user_agent: str) -> str:
         next((name for mark, name in names.items() if re.search(mark, user_agent)), "")
         for names in (BROWSERS, SYSTEMS)
     )
-    return " on ".join(filter(None, [browser or "A browser", system]))
+    if not browser:
+        return _("A browser on {system}").format(system=system) if system else _("A browser")
+    return _("{browser} on {system}").format(browser=browser, system=system) if system else browser
 
 
 def active_logins(user: User) -> QuerySet[UserSession]:

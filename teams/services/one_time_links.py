@@ -9,11 +9,12 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import NotFound
+from core.messages import say
 from teams.models import Membership, OneTimeLink, Role, User
 from teams.services.tokens import hash_secret
 
 Purpose = OneTimeLink.Purpose
-EXPIRED = "This link has been used or has expired. Ask whoever sent it for a new one."
+EXPIRED = say("This link has been used or has expired. Ask whoever sent it for a new one.")
 
 
 def create_link(purpose: Purpose, user: User | None = None) -> str:

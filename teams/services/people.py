@@ -5,9 +5,10 @@ from django.core.validators import validate_email
 from django.db import transaction
 
 from core.errors import Conflict, Invalid, NotFound
+from core.messages import say
 from teams import activity
 from teams.activity import Kind
-from teams.models import Membership, OneTimeLink, Role, Team, User
+from teams.models import ROLE_NAMES, Membership, OneTimeLink, Role, Team, User
 from teams.notifications.services import mail
 from teams.services import logins, one_time_links
 
@@ -15,7 +16,7 @@ from teams.services import logins, one_time_links
 def get_or_create_team(name: str) -> Team:
     name = " ".join(name.split())
     if not 0 < len(name) <= 100:
-        raise Invalid("A team's name has 1 to 100 characters.", field="team")
+        raise Invalid(say("A team's name has 1 to 100 characters."), field="team")
     return Team.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
 
 
@@ -25,10 +26,13 @@ def add_member(team: Team, email: str, role: str, by: User | None = None) -> Mem
     user = get_or_create_user(email)
     member, created = Membership.objects.get_or_create(team=team, user=user, defaults={"role": role})
     if created:
-        activity.log_in_team(team.pk, by, Kind.ACCESS, f"added {user.email} with the role {role}.")
+        line = say("added {email} with the role {role}.", email=user.email, role=ROLE_NAMES[role])
+        activity.log_in_team(team.pk, by, Kind.ACCESS, line)
     elif member.role != role:
         _require_another_owner(member)
-        activity.log_in_team(team.pk, by, Kind.ACCESS, f"changed {user.email} from {member.role} to {role}.")
+        old, new = ROLE_NAMES[member.role], ROLE_NAMES[role]
+        line = say("changed {email} from {old_role} to {role}.", email=user.email, old_role=old, role=new)
+        activity.log_in_team(team.pk, by, Kind.ACCESS, line)
         member.role = role
         member.save(update_fields=["role"])
     return member
@@ -39,7 +43,7 @@ def get_or_create_user(email: str) -> User:
     try:
         validate_email(email if len(email) <= 254 else "")
     except ValidationError:
-        raise Invalid(f"“{email}” is not an e-mail address.", field="email") from None
+        raise Invalid(say("“{email}” is not an e-mail address.", email=email), field="email") from None
     return User.objects.get_or_create(email=email, defaults={"password": make_password(None)})[0]
 
 
@@ -52,21 +56,29 @@ def invite(inviter: Membership, email: str, role: str) -> tuple[Membership, str 
     inviter.require_owner()
     known = Membership.objects.visible_to(inviter).filter(user__email=email.strip().lower()).first()
     if known and known.user.last_login:
-        raise Conflict(f"{email} is already in the team.", field="email")
+        raise Conflict(say("{email} is already in the team.", email=email), field="email")
     member, path = known or add_member(inviter.team, email, role, inviter.user), None
     if not (member.user.has_joined or inviter.team.is_sso_only):
         # Whoever holds a link can become that user, so it must never give access to a second team.
         if member.user.memberships.exclude(team=inviter.team).exists():
-            raise Conflict(f"{email} has an open invitation to another team. Add them once they have joined.")
+            raise Conflict(
+                say(
+                    "{email} has an open invitation to another team. Add them once they have joined.",
+                    email=email,
+                )
+            )
         path = one_time_links.create_link(one_time_links.Purpose.PASSWORD, member.user)
-    mail.send(member, "invitation", path or "/", inviter=inviter.user, needs_password=bool(path))
+    reader = member.user if member.user.has_joined else inviter.user
+    mail.send(
+        member, "invitation", path or "/", reader=reader, inviter=inviter.user, needs_password=bool(path)
+    )
     return member, path
 
 
 def change_role(owner: Membership, member: Membership, role: str) -> None:
     owner.require_owner()
     if role not in Role.values:
-        raise Invalid("Choose owner, editor or member.", field="role")
+        raise Invalid(say("Choose owner, editor or member."), field="role")
     add_member(member.team, member.user.email, role, owner.user)
 
 
@@ -80,7 +92,9 @@ def end_membership(member: Membership, by: User | None) -> None:
     """Remove a member, with their logins, tokens, sockets and invitation. Their work stays."""
     _require_another_owner(member)
     OneTimeLink.objects.filter(user=member.user).delete()
-    activity.log_in_team(member.team_id, by, Kind.ACCESS, f"removed {member.user.email} from the team.")
+    activity.log_in_team(
+        member.team_id, by, Kind.ACCESS, say("removed {email} from the team.", email=member.user.email)
+    )
     member.delete()
     logins.end_logins(member.user)
 
@@ -107,10 +121,13 @@ def send_reset_link(email: str) -> None:
 def reset_second_factor(user: User) -> None:
     """Turn off two-factor login for someone who has lost both their phone and their recovery codes."""
     if not Authenticator.objects.filter(user=user).delete()[0]:
-        raise Conflict(f"{user.email} does not use two-factor login.")
+        raise Conflict(say("{email} does not use two-factor login.", email=user.email))
     for member in user.memberships.all():
         activity.log_in_team(
-            member.team_id, None, Kind.ACCESS, f"turned off two-factor login for {user.email}."
+            member.team_id,
+            None,
+            Kind.ACCESS,
+            say("turned off two-factor login for {email}.", email=user.email),
         )
 
 
@@ -134,9 +151,9 @@ def find_member(email: str, team: str | None) -> Membership:
 def _require_another_owner(leaving: Membership) -> None:
     owners = list(Membership.objects.select_for_update().filter(team=leaving.team, role=Role.OWNER))
     if owners == [leaving]:
-        raise Conflict("A team needs an owner. Make someone else an owner first.")
+        raise Conflict(say("A team needs an owner. Make someone else an owner first."))
     if list(filter(_can_sign_in, owners)) == [leaving]:
-        raise Conflict("A team needs an owner who can sign in, and no other owner has done so yet.")
+        raise Conflict(say("A team needs an owner who can sign in, and no other owner has done so yet."))
 
 
 def _can_sign_in(member: Membership) -> bool:

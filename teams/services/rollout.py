@@ -10,6 +10,7 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from core.errors import Conflict
+from core.messages import say
 from infra.encryption import decrypt, encrypt
 from teams.models import ServerKey
 from teams.services import crx
@@ -29,9 +30,11 @@ def signing_key() -> rsa.RSAPrivateKey:
         pem = decrypt(row.encrypted).encode()
     except Conflict:
         raise Conflict(
-            "The server’s secret key has changed, so it cannot sign the extension. "
-            "Run `stepmark change-key` with the old one, "
-            "or see “A lost secret key” in the manual’s page on roll-out."
+            say(
+                "The server’s secret key has changed, so it cannot sign the extension. "
+                "Run `stepmark change-key` with the old one, "
+                "or see “A lost secret key” in the manual’s page on roll-out."
+            )
         ) from None
     key = serialization.load_pem_private_key(pem, None, unsafe_skip_rsa_key_validation=True)
     return cast(rsa.RSAPrivateKey, key)

@@ -5,6 +5,7 @@ import soupsieve
 from django.db.models import ProtectedError, QuerySet, RestrictedError
 
 from core.errors import Conflict, Forbidden, Invalid
+from core.messages import say
 from core.screen.urls import origin_of
 from infra.prepared import prepared
 from teams.models import Membership, Site, Team
@@ -46,7 +47,9 @@ def require_recordable(team_id: UUID, url: str | None, *, field: str) -> None:
     """Refuse data from a site that is never recorded. Our extension sends none, but another client might."""
     for name, origins in _never_recorded(team_id):
         if Site(origins=origins).covers(url):
-            raise Forbidden(f"An owner has ruled that “{name}” is never recorded.", field=field)
+            raise Forbidden(
+                say("An owner has ruled that “{name}” is never recorded.", name=name), field=field
+            )
 
 
 @prepared
@@ -60,7 +63,7 @@ def delete_site(member: Membership, site: Site) -> None:
     try:
         site.delete()
     except (ProtectedError, RestrictedError):
-        raise Conflict(f"“{site}” has procedures, so it cannot be deleted.") from None
+        raise Conflict(say("“{name}” has procedures, so it cannot be deleted.", name=site)) from None
 
 
 def clean_origins(entries: Iterable[str]) -> list[str]:
@@ -69,10 +72,13 @@ def clean_origins(entries: Iterable[str]) -> list[str]:
     for entry in filter(None, (entry.strip("\ufeff \t\r\n") for entry in entries)):
         origin = origin_of(entry if "://" in entry else f"https://{entry}")
         if not origin:
-            raise Invalid(f"“{entry}” is not an address such as https://app.example.com.", field="origins")
+            raise Invalid(
+                say("“{entry}” is not an address such as https://app.example.com.", entry=entry),
+                field="origins",
+            )
         origins.append(origin)
     if not origins:
-        raise Invalid("Give at least one address.", field="origins")
+        raise Invalid(say("Give at least one address."), field="origins")
     return list(dict.fromkeys(origins))
 
 
@@ -82,7 +88,9 @@ def _clean_selectors(entries: Iterable[str]) -> list[str]:
         try:
             soupsieve.compile(selector)
         except (soupsieve.SelectorSyntaxError, NotImplementedError, RecursionError):
-            fault = f"“{selector}” is not a CSS selector of elements, such as .customer-name."
+            fault = say(
+                "“{selector}” is not a CSS selector of elements, such as .customer-name.", selector=selector
+            )
             raise Invalid(fault, field="masked_selectors") from None
     return selectors
 
@@ -90,4 +98,6 @@ def _clean_selectors(entries: Iterable[str]) -> list[str]:
 def _guard_privacy(member: Membership, site: Site) -> None:
     """Require an owner if the site has privacy rules, since removing an origin frees it from them."""
     if site.has_own_privacy and not member.is_owner:
-        raise Forbidden("This site has privacy rules, so only an owner can change addresses or delete it.")
+        raise Forbidden(
+            say("This site has privacy rules, so only an owner can change addresses or delete it.")
+        )

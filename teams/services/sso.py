@@ -11,8 +11,9 @@ from django.db import transaction
 from django.http import HttpRequest
 
 from core.errors import Conflict, Forbidden
+from core.messages import say, sentences
 from teams import activity
-from teams.models import GroupRole, Membership, OneTimeLink, Role, Team, User
+from teams.models import ROLE_NAMES, GroupRole, Membership, OneTimeLink, Role, Team, User
 from teams.services import people
 
 logger = logging.getLogger(__name__)
@@ -32,17 +33,20 @@ def link_user(id_token: Claims, userinfo: Claims) -> User:
     email = str(claims.get("email") or "").strip().lower()
     if not (email and _is_email_verified(email, id_token, userinfo)):
         raise Forbidden(
-            "Your identity provider gave no verified e-mail address for you. Whoever runs Stepmark "
-            "can have it send email_verified or xms_edov, or name your domain in STEPMARK_OIDC_DOMAINS."
+            say(
+                "Your identity provider gave no verified e-mail address for you. Whoever runs Stepmark "
+                "can have it send email_verified or xms_edov, or name your domain in STEPMARK_OIDC_DOMAINS."
+            )
         )
     if not (Membership.objects.filter(user__email=email).exists() or _roles_from_groups(claims)):
-        cause = "Your identity provider left your groups out, since you have too many. "
-        raise Forbidden(
-            f"{cause * _has_too_many_groups(claims)}{email} is in no team here. Ask an owner to invite you."
-        )
+        cause = say("Your identity provider left your groups out, since you have too many.")
+        problem = say("{email} is in no team here. Ask an owner to invite you.", email=email)
+        raise Forbidden(sentences(cause, problem) if _has_too_many_groups(claims) else problem)
     user = people.get_or_create_user(email)
     if user.socialaccount_set.exists():
-        raise Forbidden(f"Another account at your identity provider already signs in as {email}.")
+        raise Forbidden(
+            say("Another account at your identity provider already signs in as {email}.", email=email)
+        )
     # Whoever invited this address may have used the invitation themselves.
     OneTimeLink.objects.filter(user=user).delete()
     user.set_unusable_password()
@@ -71,13 +75,15 @@ def sync_roles(user: User, claims: Claims) -> None:
 def map_group(owner: Membership, group: str, role: str) -> None:
     owner.require_owner()
     GroupRole.objects.update_or_create(team=owner.team, group=group, defaults={"role": role})
-    activity.log(owner, activity.Kind.ACCESS, f"gave the group “{group}” the role {role}.")
+    line = say("gave the group “{group}” the role {role}.", group=group, role=ROLE_NAMES[role])
+    activity.log(owner, activity.Kind.ACCESS, line)
 
 
 @transaction.atomic
 def unmap_group(owner: Membership, mapping: GroupRole) -> None:
     owner.require_owner()
-    activity.log(owner, activity.Kind.ACCESS, f"took the role {mapping.role} from the group “{mapping}”.")
+    line = say("took the role {role} from the group “{group}”.", role=ROLE_NAMES[mapping.role], group=mapping)
+    activity.log(owner, activity.Kind.ACCESS, line)
     mapping.delete()
 
 

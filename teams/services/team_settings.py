@@ -1,14 +1,16 @@
 from django.db import transaction
 
 from core.errors import Conflict
+from core.messages import say
 from teams import activity
 from teams.models import Membership, Role, Team, Token
 from teams.services import people, tokens
 
+# Each rule, with the activity log's lines for turning it off and on.
 RULES = {
-    "allows_public_links": "public links",
-    "requires_review": "mandatory review",
-    "requires_sso": "mandatory single sign-on",
+    "allows_public_links": (say("turned public links off."), say("turned public links on.")),
+    "requires_review": (say("turned mandatory review off."), say("turned mandatory review on.")),
+    "requires_sso": (say("turned mandatory single sign-on off."), say("turned mandatory single sign-on on.")),
 }
 
 
@@ -26,13 +28,15 @@ def change_settings(owner: Membership, *, name: str, is_by_sso: bool, **rules: b
     team = Team.objects.get(pk=owner.team_id)
     _require_unused_name(name, exclude=team)
     if rules.get("requires_sso") and not is_by_sso:
-        raise Conflict("Sign in that way yourself first, or you would be locked out.", field="requires_sso")
+        raise Conflict(
+            say("Sign in that way yourself first, or you would be locked out."), field="requires_sso"
+        )
     if rules.get("requires_sso") and not team.requires_sso:
         for token in Token.objects.filter(team=team).select_related("membership__user"):
             tokens.revoke(owner, token)
     for rule, is_on in rules.items():
         if is_on != getattr(team, rule):
-            activity.log(owner, activity.Kind.ACCESS, f"turned {RULES[rule]} {'on' if is_on else 'off'}.")
+            activity.log(owner, activity.Kind.ACCESS, RULES[rule][is_on])
             setattr(team, rule, is_on)
     team.name = " ".join(name.split())
     team.save()
@@ -40,4 +44,4 @@ def change_settings(owner: Membership, *, name: str, is_by_sso: bool, **rules: b
 
 def _require_unused_name(name: str, exclude: Team | None = None) -> None:
     if any(each != exclude for each in Team.objects.filter(name__iexact=" ".join(name.split()))):
-        raise Conflict("Another team has this name.", field="name")
+        raise Conflict(say("Another team has this name."), field="name")

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from core.messages import say
 from infra.prepared import prepared
 from teams import activity
 from teams.models import Membership, Token
@@ -28,8 +29,11 @@ def hash_secret(secret: str) -> str:
 def create_token(member: Membership, name: str, *, is_read_only: bool = False) -> str:
     secret = PREFIX + secrets.token_urlsafe(32)
     member.tokens.create(team=member.team, name=name, digest=hash_secret(secret), is_read_only=is_read_only)
-    kind = "read-only token" if is_read_only else "token"
-    activity.log(member, activity.Kind.ACCESS, f"got the {kind} “{name}”.")
+    if is_read_only:
+        line = say("got the read-only token “{name}”.", name=name)
+    else:
+        line = say("got the token “{name}”.", name=name)
+    activity.log(member, activity.Kind.ACCESS, line)
     return secret
 
 
@@ -47,8 +51,11 @@ def temporary_token(member: Membership, name: str) -> Iterator[str]:
 @transaction.atomic
 def revoke(member: Membership, token: Token) -> None:
     holder = token.membership.user
-    whose = "their" if holder == member.user else f"{holder.email}’s"
-    activity.log(member, activity.Kind.ACCESS, f"revoked {whose} token “{token}”.")
+    if holder == member.user:
+        line = say("revoked their token “{name}”.", name=token)
+    else:
+        line = say("revoked {email}’s token “{name}”.", email=holder.email, name=token)
+    activity.log(member, activity.Kind.ACCESS, line)
     token.delete()
     logins.recheck_sockets(holder.pk)
 

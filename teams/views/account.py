@@ -10,19 +10,22 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
+from django.utils import translation
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view, next_url
 from teams.access import MemberRequest, member_required
-from teams.forms import EmailForm, NameForm, PasswordForm, SetupForm
+from teams.forms import EmailForm, LanguageForm, NameForm, PasswordForm, SetupForm
+from teams.languages import language_for
 from teams.services import logins, one_time_links, people
 
 
 class SignIn(allauth.LoginView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         form = kwargs.get("form") or self.get_form()
-        form.fields["login"].label, form.fields["password"].help_text = "E-mail address", ""
+        form.fields["login"].label, form.fields["password"].help_text = _("E-mail address"), ""
         return {
             "form": form,
             "needs_setup": one_time_links.needs_setup(),
@@ -76,13 +79,25 @@ def reset_password(request: HttpRequest) -> HttpResponse:
 @member_required
 def account(request: MemberRequest) -> HttpResponse:
     user = request.member.user
-    form = NameForm(request.POST or None, instance=user)
+    sets_language = "language" in request.POST
+    form = NameForm(None if sets_language else request.POST or None, instance=user)
+    language_form = LanguageForm(request.POST if sets_language else None, instance=user)
+    if language_form.is_valid():
+        language_form.save()
+        with translation.override(language_for(user, request.headers.get("Accept-Language", ""))):
+            messages.success(request, _("Saved your language and time zone."))
+        return redirect("mfa_index")
     if form.is_valid():
         form.save()
-        messages.success(request, "Saved your name.")
+        messages.success(request, _("Saved your name."))
         return redirect("mfa_index")
     devices = [(each, logins.describe_browser(each.user_agent)) for each in logins.active_logins(user)]
-    context = {"form": form, "logins": devices, "has_second_factor": is_mfa_enabled(user)}
+    context = {
+        "form": form,
+        "language_form": language_form,
+        "logins": devices,
+        "has_second_factor": is_mfa_enabled(user),
+    }
     return render(request, "account/account.html", context)
 
 
@@ -91,5 +106,5 @@ def account(request: MemberRequest) -> HttpResponse:
 def login_end(request: MemberRequest, pk: int) -> HttpResponse:
     user = request.member.user
     logins.end_logins(user, only=[get_object_or_404(UserSession, pk=pk, user=user)])
-    messages.success(request, "Signed out there.")
+    messages.success(request, _("Signed out there."))
     return redirect("mfa_index")

@@ -4,6 +4,7 @@ from csp.decorators import csp_update
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 
 from teams.access import MemberRequest, member_required
 from teams.services.tokens import create_token
@@ -22,7 +23,8 @@ def page(request: MemberRequest) -> HttpResponse:
     client = form.cleaned_data if (form := ClientForm(request.GET)).is_valid() else None
     key = f"desktop_token:{request.GET.urlencode()}"
     if client and request.method == "POST":
-        request.session[key] = create_token(request.member, f"Desktop: {client['name']}")
+        name = _("Desktop: {computer}").format(computer=client["name"])
+        request.session[key] = create_token(request.member, name[:100])
         return redirect(request.get_full_path())
     token = request.session.pop(key, None)
     return render(request, "teams/desktop.html", {"client": client, "token": token})

@@ -7,6 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from teams.access import MemberRequest, member_required
@@ -70,7 +71,8 @@ def policy(request: MemberRequest, name: str) -> HttpResponse:
 def connect(request: MemberRequest) -> HttpResponse:
     """Create a token, which the portal's script passes straight to the extension."""
     browser = logins.describe_browser(request.headers.get("User-Agent", ""))
-    return JsonResponse({"token": create_token(request.member, f"Extension: {browser}")})
+    name = _("Extension: {browser}").format(browser=browser)
+    return JsonResponse({"token": create_token(request.member, name)})
 
 
 def _origin(request: HttpRequest) -> str:

@@ -8,14 +8,16 @@ from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from infra.languages import words
 from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view, next_url
 from teams.access import MemberRequest, get_visible, member_required
 from teams.forms import InvitationForm, TokenForm
 from teams.middleware import choose_team
-from teams.models import Membership, Role, Token
+from teams.models import ROLE_NAMES, Membership, Role, Token
 from teams.services import people, tokens
 
 # Session keys for secrets that the next page shows once. The session is stored encrypted.
@@ -39,7 +41,7 @@ def member_list(request: MemberRequest) -> HttpResponse:
         with refusals_shown_in(form):
             invited, path = people.invite(request.member, **form.cleaned_data)
             link = path and request.build_absolute_uri(path)
-            invitation = {"email": invited.user.email, "role": invited.role, "link": link}
+            invitation = {"email": invited.user.email, "role": words(ROLE_NAMES[invited.role]), "link": link}
             request.session[NEW_INVITATION] = invitation
             return redirect("teams:people")
     members = Membership.objects.visible_to(request.member).select_related("user")
@@ -59,7 +61,7 @@ def member_list(request: MemberRequest) -> HttpResponse:
 def member_role(request: MemberRequest, pk: UUID) -> HttpResponse:
     member = get_visible(Membership, request.member, pk=pk)
     people.change_role(request.member, member, request.POST.get("role", ""))
-    messages.success(request, f"Changed the role of {member.user}.")
+    messages.success(request, _("Changed the role of {person}.").format(person=member.user))
     return redirect("teams:people")
 
 
@@ -68,7 +70,7 @@ def member_role(request: MemberRequest, pk: UUID) -> HttpResponse:
 def member_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
     member = get_visible(Membership, request.member, pk=pk)
     people.remove_member(request.member, member)
-    messages.success(request, f"Removed {member.user} from the team.")
+    messages.success(request, _("Removed {person} from the team.").format(person=member.user))
     return redirect("teams:people")
 
 
@@ -96,5 +98,5 @@ def member_tokens(request: MemberRequest, pk: UUID) -> HttpResponse:
 def token_revoke(request: MemberRequest, pk: UUID) -> HttpResponse:
     token = get_visible(Token, request.member, pk=pk)
     tokens.revoke(request.member, token)
-    messages.success(request, f"Revoked “{token}”.")
+    messages.success(request, _("Revoked “{name}”.").format(name=token))
     return redirect(next_url(request, reverse("teams:tokens")))

@@ -4,14 +4,15 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import Q
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view, paginate
+from teams import activity
 from teams.access import MemberRequest, get_visible, member_required
 from teams.forms import ActivityFilter, GroupForm, NewTeamForm, TeamForm
 from teams.middleware import choose_team
@@ -28,7 +29,7 @@ def general_settings(request: MemberRequest) -> HttpResponse:
         with refusals_shown_in(form):
             is_by_sso = sso.signed_in_by_sso(request)
             team_settings.change_settings(request.member, is_by_sso=is_by_sso, **form.cleaned_data)
-            messages.success(request, "Saved the team’s settings.")
+            messages.success(request, _("Saved the team’s settings."))
             return redirect("teams:settings")
     context = {
         "form": form,
@@ -74,7 +75,9 @@ def activity_log(request: MemberRequest) -> HttpResponse:
     wanted = require_valid(form)
     if wanted["kind"]:
         rows = rows.filter(kind=wanted["kind"])
-    if text := wanted["q"]:
-        by_person = Q(user__name__icontains=text) | Q(user__email__icontains=text)
-        rows = rows.filter(Q(words__icontains=text) | by_person)
-    return render(request, "teams/activity.html", {"page": paginate(request, rows), "form": form})
+    if wanted["q"]:
+        page = paginate(request, activity.search(rows, wanted["q"]))
+        page.object_list = rows.filter(pk__in=page.object_list)
+    else:
+        page = paginate(request, rows)
+    return render(request, "teams/activity.html", {"page": page, "form": form})

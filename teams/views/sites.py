@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in
@@ -28,7 +29,7 @@ def site_edit(request: MemberRequest, pk: UUID | None = None) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_in(form):
             site = sites.save_site(request.member, site, **form.cleaned_data)
-            messages.success(request, f"Saved “{site}”.")
+            messages.success(request, _("Saved “{name}”.").format(name=site))
             return redirect("teams:sites")
     return render(request, "teams/site_form.html", {"form": form, "site": site})
 
@@ -42,7 +43,7 @@ def site_privacy(request: MemberRequest, pk: UUID) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_in(form):
             sites.set_privacy(request.member, site, **form.cleaned_data)
-            messages.success(request, f"Saved the privacy rules of “{site}”.")
+            messages.success(request, _("Saved the privacy rules of “{name}”.").format(name=site))
             return redirect("teams:sites")
     return render(request, "teams/site_privacy.html", {"form": form, "site": site})
 

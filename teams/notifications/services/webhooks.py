@@ -15,6 +15,7 @@ from django.db.models import QuerySet
 
 from core import limits
 from core.errors import Conflict, Invalid
+from core.messages import say
 from infra.encryption import encrypt
 from infra.jobs.services import JobKind
 from infra.models import TeamOwned
@@ -34,16 +35,18 @@ def add_webhook(owner: Membership, *, url: str, events: Sequence[str]) -> Webhoo
     try:
         posting.webhook_addresses(url)
     except Unreachable as cause:
-        raise Invalid(str(cause), field="url") from None
+        raise Invalid(cause.message, field="url") from None
     secret = encrypt(PREFIX + base64.b64encode(secrets.token_bytes(32)).decode())
-    activity.log(owner, activity.Kind.ACCESS, f"added a webhook to {urlsplit(url).hostname}.")
+    activity.log(owner, activity.Kind.ACCESS, say("added a webhook to {host}.", host=urlsplit(url).hostname))
     return Webhook.objects.create(team=owner.team, url=url, events=list(events), encrypted_secret=secret)
 
 
 @transaction.atomic
 def remove_webhook(owner: Membership, webhook: Webhook) -> None:
     owner.require_owner()
-    activity.log(owner, activity.Kind.ACCESS, f"removed a webhook to {urlsplit(webhook.url).hostname}.")
+    activity.log(
+        owner, activity.Kind.ACCESS, say("removed a webhook to {host}.", host=urlsplit(webhook.url).hostname)
+    )
     webhook.delete()
 
 
@@ -73,7 +76,7 @@ def send_again(owner: Membership, delivery: Delivery) -> None:
     owner.require_owner()
     failed = Delivery.objects.filter(pk=delivery.pk, status=Delivery.Status.FAILED)
     if not failed.update(status=Delivery.Status.WAITING, attempts=0):
-        raise Conflict("Only a delivery that has failed can be sent again.")
+        raise Conflict(say("Only a delivery that has failed can be sent again."))
     DELIVER.enqueue(delivery)
 
 
@@ -83,9 +86,9 @@ def deliver(delivery_id: UUID) -> None:
         return
     try:
         answer = posting.post(delivery.webhook.url, *_sign(delivery))
-        succeeded, outcome = 200 <= answer < 300, f"It answered {answer}."
+        succeeded, outcome = 200 <= answer < 300, say("It answered {status}.", status=answer)
     except (Unreachable, Invalid) as cause:
-        succeeded, outcome = False, getattr(cause, "message", str(cause))
+        succeeded, outcome = False, cause.message
     waits = () if succeeded else limits.WEBHOOK_WAITS[delivery.attempts :]
     end = Delivery.Status.DELIVERED if succeeded else Delivery.Status.FAILED
     with transaction.atomic():
