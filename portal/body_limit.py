@@ -11,16 +11,20 @@ from django.contrib.auth import SESSION_KEY
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.handlers.asgi import ASGIRequest
 from django.db import connections
+from django.utils import translation
 
 from core import limits
 from core.errors import Refusal, TooLarge, Unauthorized
+from core.messages import say
 from infra import outages
 from infra.api.errors import error_body
+from teams.languages import language_for
 from teams.services.tokens import bearer_token, is_valid_token
 
-TOO_LARGE = (
-    f"The request is larger than {limits.BODY_BYTES // limits.MB} MB. "
-    f"A screenshot in it may be {limits.IMAGE_BYTES // limits.MB} MB at most."
+TOO_LARGE = say(
+    "The request is larger than {size} MB. A screenshot in it may be {image_size} MB at most.",
+    size=limits.BODY_BYTES // limits.MB,
+    image_size=limits.IMAGE_BYTES // limits.MB,
 )
 FILE_LIMITS = {"imports/": limits.IMPORT_BYTES, "procedures/import/": limits.GUIDES_BYTES}
 
@@ -28,10 +32,11 @@ FILE_LIMITS = {"imports/": limits.IMPORT_BYTES, "procedures/import/": limits.GUI
 def limit_body(application: ASGI3Application) -> ASGI3Application:
     async def limited(scope: Any, receive: ASGIReceiveCallable, send: ASGISendCallable) -> None:
         request, received = ASGIRequest(scope, io.BytesIO()), 0
+        languages = request.headers.get("Accept-Language", "")
         try:
             most, refusal = await _limit_for(request)
         except Refusal as early:
-            return await refuse(send, early)
+            return await refuse(send, early, languages)
 
         async def counting_receive() -> Any:
             nonlocal received
@@ -39,7 +44,7 @@ def limit_body(application: ASGI3Application) -> ASGI3Application:
             received += len(message.get("body", b""))
             if received <= most:
                 return message
-            await refuse(send, refusal)
+            await refuse(send, refusal, languages)
             return {"type": "http.disconnect"}
 
         return await application(scope, counting_receive, send)
@@ -50,14 +55,14 @@ def limit_body(application: ASGI3Application) -> ASGI3Application:
 async def _limit_for(request: ASGIRequest) -> tuple[int, Refusal]:
     """Return the most bytes to read, and the refusal beyond that. Raise it if the declared size is over."""
     most = FILE_LIMITS.get(request.path.removeprefix("/api/v1").lstrip("/"), limits.BODY_BYTES)
-    message = f"The file is larger than {most // limits.MB} MB." if most > limits.BODY_BYTES else TOO_LARGE
-    refusal: Refusal = TooLarge(message, field="body")
+    message = say("The file is larger than {size} MB.", size=most // limits.MB)
+    refusal: Refusal = TooLarge(message if most > limits.BODY_BYTES else TOO_LARGE, field="body")
     length = int(request.headers.get("Content-Length") or 0)
     if length > most:
         raise refusal
     is_large = length > limits.ANONYMOUS_BODY_BYTES or "Transfer-Encoding" in request.headers
     if is_large and not await sync_to_async(_is_authenticated, thread_sensitive=False)(request):
-        most, refusal = limits.ANONYMOUS_BODY_BYTES, Unauthorized("Send a valid token, or sign in.")
+        most, refusal = limits.ANONYMOUS_BODY_BYTES, Unauthorized(say("Send a valid token, or sign in."))
         if length:
             raise refusal
     return most, refusal
@@ -74,8 +79,10 @@ def _is_authenticated(request: ASGIRequest) -> bool:
         connections.close_all()
 
 
-async def refuse(send: Any, refusal: Refusal) -> None:
+async def refuse(send: Any, refusal: Refusal, accept_language: str = "") -> None:
+    with translation.override(language_for(None, accept_language)):
+        body = json.dumps(error_body(refusal)).encode()
     headers = [(b"content-type", b"application/json")]
     headers += [(b"www-authenticate", b"Bearer")] * isinstance(refusal, Unauthorized)
     await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
-    await send({"type": "http.response.body", "body": json.dumps(error_body(refusal)).encode()})
+    await send({"type": "http.response.body", "body": body})

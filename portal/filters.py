@@ -2,6 +2,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
 from django_filters import BooleanFilter, CharFilter, ChoiceFilter, FilterSet, UUIDFilter
 
 from guidance.repairs.services.health import filter_by_status
@@ -11,12 +12,17 @@ from teams.models import Membership
 
 Rows = QuerySet[Procedure]
 STATES = {
-    "published": "Published",
-    "draft": "With a draft",
-    "review": "Waiting for a review",
-    "archived": "Archived",
+    "published": _("Published"),
+    "draft": _("With a draft"),
+    "review": _("Waiting for a review"),
+    "archived": _("Archived"),
 }
-HEALTH = {"verified": "Verified", "unverified": "Not verified", "drifting": "Drifting", "broken": "Broken"}
+HEALTH = {
+    "verified": _("Verified"),
+    "unverified": _("Not verified"),
+    "drifting": _("Drifting"),
+    "broken": _("Broken"),
+}
 
 
 class ProcedureFilter(FilterSet):

@@ -9,6 +9,7 @@ from django.utils.cache import add_never_cache_headers
 
 from core import limits
 from core.errors import Conflict
+from core.messages import say
 from infra.jobs.services import wait_until
 from portal.views.errors import refusal_page
 from teams.middleware import form_field
@@ -40,7 +41,7 @@ def handle_forms_once(respond: View) -> View:
         key = _cache_key(request)
         if not cache.add(key, PENDING, limits.FORM_REPEAT_SECONDS):
             if not wait_until(lambda: cache.get(key) != PENDING, limits.FORM_WAIT_SECONDS):
-                return refusal_page(request, Conflict("This form is still being worked on."))
+                return refusal_page(request, Conflict(say("This form is still being worked on.")))
             if (location := cache.get(key)) is not None:
                 return HttpResponseRedirect(location) if location else HttpResponse(status=204)
         response = respond(request)

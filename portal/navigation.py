@@ -1,13 +1,18 @@
 """The portal's menu. Each entry leads to a group of pages, which have tabs."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.utils.translation import gettext_lazy as _
 
 from teams.models import Membership, Role
 
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
 
 class Tab(NamedTuple):
-    label: str
+    label: "StrOrPromise"
     view: str
     prefixes: str = ""
     """How the names of its other views begin. The longest match decides."""
@@ -15,53 +20,58 @@ class Tab(NamedTuple):
 
 
 class Section(NamedTuple):
-    label: str
+    key: str
+    label: "StrOrPromise"
     tabs: Sequence[Tab]
 
 
-HOME = [Tab("Home", "home")]
+HOME = [Tab(_("Home"), "home")]
 LIBRARY = [
-    Tab("Procedures", "library", "procedures: step-texts calls:automate"),
-    Tab("Collections", "procedures:collections", "procedures:collection"),
-    Tab("Requests", "assist:requests", "assist:request"),
-    Tab("Templates", "composer:templates", "composer:", Role.EDITOR),
-    Tab("Pins", "assist:pins", "assist:pin", Role.EDITOR),
-    Tab("Trash", "trash"),
+    Tab(_("Procedures"), "library", "procedures: step-texts calls:automate"),
+    Tab(_("Collections"), "procedures:collections", "procedures:collection"),
+    Tab(_("Requests"), "assist:requests", "assist:request"),
+    Tab(_("Templates"), "composer:templates", "composer:", Role.EDITOR),
+    Tab(_("Pins"), "assist:pins", "assist:pin", Role.EDITOR),
+    Tab(_("Trash"), "trash"),
 ]
 RECORDINGS = [
-    Tab("Recordings", "recorder:recordings", "recorder:"),
-    Tab("Discover", "recorder:workflows", "recorder:workflow"),
+    Tab(_("Recordings"), "recorder:recordings", "recorder:"),
+    Tab(_("Discover"), "recorder:workflows", "recorder:workflow"),
 ]
 RUNS = [
-    Tab("Runs", "runs:runs", "runs:"),
-    Tab("Batches", "batches:batches", "batches:"),
-    Tab("Schedules", "calls:schedules", "calls:schedule", Role.EDITOR),
-    Tab("The agent’s tasks", "agent:tasks", "agent:task"),
+    Tab(_("Runs"), "runs:runs", "runs:"),
+    Tab(_("Batches"), "batches:batches", "batches:"),
+    Tab(_("Schedules"), "calls:schedules", "calls:schedule", Role.EDITOR),
+    Tab(_("The agent’s tasks"), "agent:tasks", "agent:task"),
 ]
 HEALTH = [
-    Tab("Repairs", "repairs:repairs", "repairs:"),
-    Tab("Checks", "schedules:checks", "checks: schedules:"),
+    Tab(_("Repairs"), "repairs:repairs", "repairs:"),
+    Tab(_("Checks"), "schedules:checks", "checks: schedules:"),
 ]
 SETTINGS = [
-    Tab("People", "teams:people"),
-    Tab("Sites", "teams:sites", "teams:site"),
-    Tab("General", "teams:settings", least=Role.OWNER),
-    Tab("Brand", "brand", least=Role.OWNER),
-    Tab("Automation", "automation:automation", "automation:", Role.OWNER),
-    Tab("Webhooks", "notifications:webhooks", "notifications:", Role.OWNER),
-    Tab("Data", "operations:data", "operations:eras", Role.OWNER),
-    Tab("Activity", "teams:settings-activity", least=Role.OWNER),
-    Tab("Admin", "admin:index", least=Role.EDITOR),
+    Tab(_("People"), "teams:people"),
+    Tab(_("Sites"), "teams:sites", "teams:site"),
+    Tab(_("General"), "teams:settings", least=Role.OWNER),
+    Tab(_("Brand"), "brand", least=Role.OWNER),
+    Tab(_("Automation"), "automation:automation", "automation:", Role.OWNER),
+    Tab(_("Webhooks"), "notifications:webhooks", "notifications:", Role.OWNER),
+    Tab(_("Data"), "operations:data", "operations:eras", Role.OWNER),
+    Tab(_("Activity"), "teams:settings-activity", least=Role.OWNER),
+    Tab(_("Admin"), "admin:index", least=Role.EDITOR),
 ]
-FOR_EDITORS = {
-    "Home": HOME,
-    "Library": LIBRARY,
-    "Recordings": RECORDINGS,
-    "Runs": RUNS,
-    "Health": HEALTH,
-    "Settings": SETTINGS,
-}
-FOR_MEMBERS = {"Home": HOME, "Library": LIBRARY, "My work": [*RECORDINGS, *RUNS]}
+FOR_EDITORS = [
+    Section("home", _("Home"), HOME),
+    Section("library", _("Library"), LIBRARY),
+    Section("recordings", _("Recordings"), RECORDINGS),
+    Section("runs", _("Runs"), RUNS),
+    Section("health", _("Health"), HEALTH),
+    Section("settings", _("Settings"), SETTINGS),
+]
+FOR_MEMBERS = [
+    Section("home", _("Home"), HOME),
+    Section("library", _("Library"), LIBRARY),
+    Section("work", _("My work"), [*RECORDINGS, *RUNS]),
+]
 
 
 class Menu(NamedTuple):
@@ -73,9 +83,10 @@ class Menu(NamedTuple):
 def build_menu(member: Membership, view: str) -> Menu:
     """Return the member's menu, with the section and the tab that a view belongs to."""
     roles = list(Role)
+    rank = roles.index(Role(member.role))
     sections = [
-        Section(label, [each for each in tabs if roles.index(Role(member.role)) <= roles.index(each.least)])
-        for label, tabs in (FOR_EDITORS if member.can_edit else FOR_MEMBERS).items()
+        section._replace(tabs=[each for each in section.tabs if rank <= roles.index(each.least)])
+        for section in (FOR_EDITORS if member.can_edit else FOR_MEMBERS)
     ]
     matches = {
         prefix: (section, tab)

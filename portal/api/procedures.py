@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.errors import Invalid, NotFound
+from core.messages import say
 from guidance.repairs.services import repairs
 from guidance.runs.services.usage import usage_of
 from infra.api.fields import IMAGE
@@ -49,12 +50,12 @@ class ProcedureViewSet(DraftViewSet, TrashingViewSet):
         """Create a draft procedure from a refined workflow, or an empty one with a title."""
         wanted = self.validated(serializers.NewProcedureSerializer)
         if not wanted:
-            raise Invalid("Give a workflow, or a title for an empty draft.", field="workflow")
+            raise Invalid(say("Give a workflow, or a title for an empty draft."), field="workflow")
         if "workflow" not in wanted:
             return Response(self.get_serializer(create_empty(self.member, wanted["title"])).data, status=201)
         workflow = RefinedWorkflow.objects.visible_to(self.member).filter(pk=wanted["workflow"]).first()
         if workflow is None:
-            raise NotFound("There is no workflow with this id.", field="workflow")
+            raise NotFound(say("There is no workflow with this id."), field="workflow")
         return Response(self.get_serializer(create_procedure(self.member, workflow)).data, status=201)
 
     @extend_schema(request=serializers.PlacementSerializer)

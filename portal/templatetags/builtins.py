@@ -11,6 +11,8 @@ from django.utils import timezone
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext, npgettext_lazy
 
 from core.screen.bindings import PLACEHOLDER, Binding
 from core.screen.framing import Framing, frame_target
@@ -19,6 +21,18 @@ from infra.languages import words
 from portal.middleware import FORM_ID_FIELD
 from portal.navigation import Menu, build_menu
 from teams.middleware import TEAM_FIELD
+
+# A name in the quotation marks of English, German, French and Spanish, or Japanese.
+QUOTED = re.compile(r"“([^“”]+)”|„([^„“”]+)[“”]|«\s*([^«»]+?)\s*»|「([^「」]+)」")
+# Some languages decline a unit that stands with “ago”, so Django's own translations do not fit.
+UNITS_AGO = {
+    "year": npgettext_lazy("ago", "%(num)d year", "%(num)d years", "num"),
+    "month": npgettext_lazy("ago", "%(num)d month", "%(num)d months", "num"),
+    "week": npgettext_lazy("ago", "%(num)d week", "%(num)d weeks", "num"),
+    "day": npgettext_lazy("ago", "%(num)d day", "%(num)d days", "num"),
+    "hour": npgettext_lazy("ago", "%(num)d hour", "%(num)d hours", "num"),
+    "minute": npgettext_lazy("ago", "%(num)d minute", "%(num)d minutes", "num"),
+}
 
 register = template.Library()
 register.filter(words)
@@ -57,7 +71,7 @@ def menu(context: template.Context) -> Menu | None:
 @register.filter
 def emphasised(instruction: str) -> SafeString:
     """Set the quoted names in bold, since they are what a reader looks for in the app."""
-    return mark_safe(re.sub(r"“([^“”]+)”", r"<b><bdi>\1</bdi></b>", escape(instruction)))
+    return mark_safe(QUOTED.sub(r"<b><bdi>\1\2\3\4</bdi></b>", escape(words(instruction))))
 
 
 @register.filter
@@ -66,23 +80,32 @@ def with_placeholders(instruction: str, binding: Binding) -> SafeString:
     slots = binding.placeholders
 
     def chip(found: re.Match[str]) -> str:
-        return format_html("<var>{}</var>", slots[found[0]].label) if found[0] in slots else found[0]
+        return format_html("<var>{}</var>", words(slots[found[0]].label)) if found[0] in slots else found[0]
 
     return mark_safe(PLACEHOLDER.sub(chip, emphasised(instruction)))
 
 
 @register.filter
 def duration(seconds: float) -> str:
-    minutes = round(seconds / 60)
     if seconds < 90:
-        return f"{round(seconds)} s"
-    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
+        return ngettext("{count} s", "{count} s", round(seconds)).format(count=round(seconds))
+    total = round(seconds / 60)
+    hours, minutes = divmod(total, 60) if total >= 90 else (0, total)
+    in_minutes = ngettext("{count} min", "{count} min", minutes).format(count=minutes)
+    if not hours:
+        return in_minutes
+    in_hours = ngettext("{count} h", "{count} h", hours).format(count=hours)
+    # Translators: A duration, such as “2 h” and “5 min”.
+    return _("{hours} {minutes}").format(hours=in_hours, minutes=in_minutes)
 
 
 @register.filter
 def ago(moment: datetime) -> str:
-    recent = timezone.now() - moment < timedelta(minutes=1)
-    text = "just now" if recent else f"{timesince(moment, depth=1)} ago"
+    if timezone.now() - moment < timedelta(minutes=1):
+        text = _("just now")
+    else:
+        # Translators: The time is one of the entries with the context “ago”, such as “2 days”.
+        text = _("{time} ago").format(time=timesince(moment, time_strings=UNITS_AGO, depth=1))
     return format_html('<time datetime="{}">{}</time>', moment.isoformat(), text)
 
 
@@ -101,5 +124,5 @@ def screenshot(
     framing = framing or frame_target((image.width, image.height), target)
     if whole:
         framing = replace(framing, view=(0, 0, image.width, image.height))
-    texts = {"description": description, "label": label}
+    texts = {"description": words(description), "label": words(label)}
     return {"url": url, "image": image, "framing": framing, "small": small, **texts}

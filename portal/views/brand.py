@@ -7,8 +7,11 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 
 from core.errors import Refusal
+from core.messages import say
+from infra.languages import words
 from infra.web.views import form_view
 from procedures.services.pictures import read_upload
 from recorder.images import open_rgb, to_bytes
@@ -22,13 +25,17 @@ LOGO_SIZE = (800, 200)
 
 class BrandForm(forms.Form):
     logo = forms.FileField(
-        required=False, help_text="A PNG, JPEG or WebP.", widget=forms.FileInput({"accept": "image/*"})
+        label=_("Logo"),
+        required=False,
+        help_text=_("A PNG, JPEG or WebP."),
+        widget=forms.FileInput({"accept": "image/*"}),
     )
     colour = forms.RegexField(
         r"^#[0-9a-fA-F]{6}\Z",
+        label=_("Colour"),
         widget=forms.ColorInput,
-        error_messages={"invalid": "Give a colour such as #0a7d55."},
-        help_text="A light colour is darkened as far as text needs.",
+        error_messages={"invalid": _("Give a colour such as #0a7d55.")},
+        help_text=_("A light colour is darkened as far as text needs."),
     )
 
     def clean_logo(self) -> str:
@@ -37,7 +44,7 @@ class BrandForm(forms.Form):
         try:
             (image := open_rgb(read_upload(file).content)).thumbnail(LOGO_SIZE)
         except Refusal as refusal:
-            raise forms.ValidationError(refusal.message) from None
+            raise forms.ValidationError(words(refusal.message)) from None
         return f"data:image/png;base64,{base64.b64encode(to_bytes(image, 'PNG')).decode()}"
 
 
@@ -51,7 +58,7 @@ def brand_settings(request: MemberRequest) -> HttpResponse:
         logo = "" if "remove" in request.POST else form.cleaned_data["logo"] or brand.logo
         changes: dict[str, Any] = {"colour": form.cleaned_data["colour"].lower(), "logo": logo}
         Brand.objects.update_or_create(team=request.member.team, defaults=changes)
-        activity.log(request.member, activity.Kind.EDITED, "changed the team’s logo or colour.")
-        messages.success(request, "Saved the logo and colour.")
+        activity.log(request.member, activity.Kind.EDITED, say("changed the team’s logo or colour."))
+        messages.success(request, _("Saved the logo and colour."))
         return redirect("brand")
     return render(request, "portal/brand_settings.html", {"form": form, "brand": brand})

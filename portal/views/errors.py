@@ -6,19 +6,21 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from core.errors import Conflict, Forbidden, Invalid, NotFound, Outage, Refusal, TooLarge
+from core.messages import say
 from infra import outages
 from infra.api.errors import error_body
 from infra.languages import words
 from teams.middleware import SsoRequired
 
-HEADINGS = {403: "You can’t do that here", 404: "Nothing here"}
+HEADINGS = {403: say("You can’t do that here"), 404: say("Nothing here")}
 
 
 class RefusalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, outages.CAUSES):
             # A page of the portal would need the database for its menu.
-            return HttpResponse(outages.report_outage(exception).message, "text/plain", Outage.status)
+            message = words(outages.report_outage(exception).message)
+            return HttpResponse(message, "text/plain; charset=utf-8", Outage.status)
         return refusal_page(request, exception) if isinstance(exception, Refusal) else None
 
 
@@ -30,7 +32,7 @@ def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
         messages.error(request, words(refusal.message), extra_tags="refusal")
         return HttpResponseRedirect(page, status=303)
     context = {
-        "heading": HEADINGS.get(refusal.status, "That didn’t work"),
+        "heading": words(HEADINGS.get(refusal.status, say("That didn’t work"))),
         "message": words(refusal.message),
         "needs_sso": isinstance(refusal, SsoRequired),
         "may_be_elsewhere": refusal.status == 404,
@@ -46,13 +48,14 @@ def _page_of_form(request: HttpRequest) -> str | None:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    message = "It may have been deleted, or it may belong to another team."
+    message = say("It may have been deleted, or it may belong to another team.")
     return refusal_page(request, NotFound(message, field="path"))
 
 
 def forbidden(request: HttpRequest, exception: PermissionDenied) -> HttpResponse:
-    return refusal_page(request, Forbidden(str(exception) or "Ask an owner of the team for access."))
+    message = exception.args[0] if str(exception) else say("Ask an owner of the team for access.")
+    return refusal_page(request, Forbidden(message))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return refusal_page(request, Forbidden("The page was out of date. Reload it and try again."))
+    return refusal_page(request, Forbidden(say("The page was out of date. Reload it and try again.")))

@@ -1,6 +1,7 @@
 from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.vary import vary_on_headers
 
 from infra.web.forms import require_valid
@@ -33,14 +34,18 @@ def procedure_list(request: MemberRequest) -> HttpResponse:
     tags = Tag.objects.visible_to(member).filter(Exists(everything.filter(tags=OuterRef("pk"))))
     owners = User.objects.filter(pk__in=everything.values("owner"))
     choices = {
-        ("folder", "Any folder"): folder_paths(member).items(),
-        ("tag", "Any tag"): tags.values_list("name", "name"),
-        ("site", "Any site"): Site.objects.visible_to(member).values_list("pk", "name"),
-        ("owner", "Any owner"): [(each.email, each) for each in owners],
-        ("health", "Any health"): HEALTH.items(),
-        ("state", "Not archived"): STATES.items() if member.can_edit else [("archived", "Archived")],
+        ("folder", _("Folder"), _("Any folder")): folder_paths(member).items(),
+        ("tag", _("Tag"), _("Any tag")): tags.values_list("name", "name"),
+        ("site", _("Site"), _("Any site")): Site.objects.visible_to(member).values_list("pk", "name"),
+        ("owner", _("Owner"), _("Any owner")): [(each.email, each) for each in owners],
+        ("health", _("Health"), _("Any health")): HEALTH.items(),
+        ("state", _("State"), _("Not archived")): STATES.items()
+        if member.can_edit
+        else [("archived", STATES["archived"])],
     }
     filters = [
-        (name, label, request.GET.get(name), options) for (name, label), options in choices.items() if options
+        (name, label, unset, request.GET.get(name), options)
+        for (name, label, unset), options in choices.items()
+        if options
     ]
     return render(request, "portal/library.html", context | {"filters": filters})

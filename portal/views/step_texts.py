@@ -9,11 +9,13 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext_lazy as _
 
 from composer.examples import BLANK
 from composer.forms import TextsForm
 from composer.text.outputs import as_json, read_outputs
 from core.errors import Outdated
+from core.messages import say
 from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view
 from portal.views.templates import editor_data
@@ -25,7 +27,9 @@ from teams.access import MemberRequest, member_required
 
 
 class StepTextsForm(TextsForm):
-    name = forms.CharField(help_text="If you change it or a key, later steps are updated to match.")
+    name = forms.CharField(
+        label=_("Name"), help_text=_("If you change it or a key, later steps are updated to match.")
+    )
 
 
 @form_view
@@ -57,7 +61,12 @@ def _save(
     """Save the step, unless it has changed meanwhile. Each posted output has its former key as `was`."""
     drafts.lock(request.member, procedure)
     if seen != drafts.get_step(procedure.latest, key).fingerprint:
-        raise Outdated(f"{drafts.last_editor(request.member, procedure)} has changed this step meanwhile.")
+        raise Outdated(
+            say(
+                "{person} has changed this step meanwhile.",
+                person=drafts.last_editor(request.member, procedure),
+            )
+        )
     read = read_outputs(outputs)
     renamed = {
         each.key or "": str(sent["was"]) for each, sent in zip(read, outputs, strict=True) if sent.get("was")
@@ -67,4 +76,4 @@ def _save(
     )
     if "as_template" in request.POST:
         template = compose_steps.save_as_template(request.member, procedure, key)
-        messages.success(request, f"Saved it as the template “{template}”.")
+        messages.success(request, _("Saved it as the template “{name}”.").format(name=template))

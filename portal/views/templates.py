@@ -9,7 +9,8 @@ from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import formats, timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from composer import services
@@ -20,8 +21,10 @@ from composer.text import rendering
 from composer.text.conversion import as_html
 from composer.text.outputs import Output, as_json, read_outputs
 from core.errors import Invalid, Outdated
+from core.messages import series
 from guidance.runs.models import Execution
 from guidance.runs.services.template_context import context_of
+from infra.languages import words
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view, paginate
 from procedures import template_data
@@ -51,7 +54,7 @@ def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpRespons
     template = get_visible(Template, member, pk=pk) if pk else None
     member.require_editor()
     start = template or EXAMPLES.get(request.GET.get("from", ""))
-    initial = {"name": start.name, "description": start.description} if start else {}
+    initial = {"name": words(start.name), "description": words(start.description)} if start else {}
     initial |= {"outputs": json.dumps(as_json(start.texts if start else BLANK))}
     initial |= {"seen": template.fingerprint if template else ""}
     form = TemplateForm(request.POST or None, initial=initial)
@@ -65,7 +68,7 @@ def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpRespons
                 saved = services.save_template(
                     member, template, **form.cleaned_data, procedure=procedure.pk if procedure else ANY_RUN
                 )
-                messages.success(request, f"Saved “{saved}”.")
+                messages.success(request, _("Saved “{name}”.").format(name=saved))
                 return redirect(saved)
             except Outdated as refusal:
                 form.show_conflict(refusal, get_visible(Template, member, pk=pk).fingerprint)
@@ -81,7 +84,7 @@ def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpRespons
 @member_required
 def template_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     services.delete(request.member, get_visible(Template, request.member, pk=pk))
-    messages.success(request, "The template is in the trash. Steps keep their copies of it.")
+    messages.success(request, _("The template is in the trash. Steps keep their copies of it."))
     return redirect("composer:templates")
 
 
@@ -91,7 +94,10 @@ def editor_data(
     """Return the initial data for the editor's script."""
 
     def describe(use: Use) -> str:
-        return f"Step {use.step.position + 1} of “{use.step.version.title}”: {use.place}"
+        number, title = use.step.position + 1, use.step.version.title
+        return _("Step {number} of “{title}”: {place}").format(
+            number=number, title=title, place=words(use.place)
+        )
 
     return {
         "preview": reverse("composer:preview"),
@@ -118,14 +124,14 @@ def preview(request: MemberRequest) -> HttpResponse:
         texts = [_preview_output(each, context) for each in read_outputs(asked["outputs"])]
         return JsonResponse(answer | {"texts": texts})
     except Invalid as fault:
-        return JsonResponse(answer | {"texts": [], "problem": fault.message, "field": fault.field})
+        return JsonResponse(answer | {"texts": [], "problem": words(fault.message), "field": fault.field})
 
 
 def _preview_output(output: Output, context: Mapping[str, object]) -> dict[str, object]:
     try:
         (markdown,) = rendering.render([output], context).values()
     except Invalid as fault:
-        return {"key": output.key, "problem": fault.message}
+        return {"key": output.key, "problem": words(fault.message)}
     return {"key": output.key, "markdown": markdown, "html": as_html(markdown)}
 
 
@@ -140,9 +146,13 @@ def _data_sources(request: MemberRequest, procedure: Procedure | None, step: UUI
     recent = list(runs.filter(version__procedure=procedure)[:RUNS_OFFERED]) if procedure else []
     data = _available_data(procedure, step)
     return {
-        "data": [{"path": each.path, "label": each.label, "group": each.group} for each in data],
-        "runs": [
-            {"id": each.pk, "label": f"{timezone.localtime(each.created_at):%d %b %H:%M}, {each.user}"}
-            for each in recent
+        "data": [
+            {"path": each.path, "label": words(each.label), "group": words(each.group)} for each in data
         ],
+        "runs": [{"id": each.pk, "label": _label_of(each)} for each in recent],
     }
+
+
+def _label_of(run: Execution) -> str:
+    moment = formats.date_format(timezone.localtime(run.created_at), "DATETIME_FORMAT")
+    return words(series([moment, str(run.user)]))

@@ -4,6 +4,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from composer import services as templates
@@ -24,17 +25,24 @@ TRASHED: dict[str, tuple[Any, Trash]] = {
     "pins": (Pin, pins),
     "templates": (Template, templates),
 }
+LABELS = {
+    "procedures": _("Procedures"),
+    "recordings": _("Recordings"),
+    "pins": _("Pins"),
+    "templates": _("Templates"),
+}
 
 
 @member_required
 def trash_list(request: MemberRequest) -> HttpResponse:
-    trashed = {kind: model.objects.in_trash_of(request.member) for kind, (model, _) in TRASHED.items()}
+    trashed = {kind: TRASHED[kind][0].objects.in_trash_of(request.member) for kind in TRASHED}
     counts = {kind: rows.count() for kind, rows in trashed.items()}
     kind = request.GET.get("kind", "")
     kind = kind if kind in trashed else next((each for each in counts if counts[each]), "procedures")
     related = {"procedures": ["published", "draft"], "templates": []}.get(kind, ["author"])
     rows = trashed[kind].select_related("deleted_by", *related).order_by("-deleted_at")
-    context = {"page": paginate(request, rows), "kind": kind, "counts": counts}
+    tabs = [(each, LABELS[each], count) for each, count in counts.items()]
+    context = {"page": paginate(request, rows), "kind": kind, "tabs": tabs}
     return render(request, "portal/trash.html", context)
 
 
@@ -43,7 +51,7 @@ def trash_list(request: MemberRequest) -> HttpResponse:
 def restore(request: MemberRequest, kind: str, pk: UUID) -> HttpResponse:
     model, services = TRASHED[kind]
     services.restore(request.member, row := get_trashed(model, request.member, pk=pk))
-    messages.success(request, f"Restored “{row}”.")
+    messages.success(request, _("Restored “{name}”.").format(name=row))
     return redirect("assist:pins" if kind == "pins" else row)
 
 
@@ -52,5 +60,5 @@ def restore(request: MemberRequest, kind: str, pk: UUID) -> HttpResponse:
 def purge(request: MemberRequest, kind: str, pk: UUID) -> HttpResponse:
     model, services = TRASHED[kind]
     services.purge(request.member, get_trashed(model, request.member, pk=pk))
-    messages.success(request, "Deleted it for good.")
+    messages.success(request, _("Deleted it for good."))
     return redirect("trash")
