@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
 
 from infra.jobs.models import Job
 from infra.jobs.services import retry
@@ -26,7 +27,7 @@ class JobAdmin(InfraAdmin):
     list_display = ["kind", "status", "attempts", "created_at", "error"]
     list_filter = ["status", "queue", "kind"]
     search_fields = ["kind", "error"]
-    actions = [service_action(retry_job, "Retry the selected jobs", "Will retry")]
+    actions = [service_action(retry_job, _("Retry the selected jobs"), _("Will retry"))]
 
 
 @admin.register(ModelCall)

@@ -4,6 +4,7 @@ from typing import Any, Self, TypeVar
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from infra.encryption import decrypt, encrypt
 from infra.models import TeamOwned
@@ -21,10 +22,10 @@ class Erasure(TeamOwned):
     """A request to erase something permanently, which a job carries out."""
 
     class Kind(models.TextChoices):
-        TEXT = "text", "Erasing a text"
-        REDACTION = "redaction", "Redacting"
-        BLUR = "blur", "Blurring"
-        PERSON = "person", "Deleting a person’s data"
+        TEXT = "text", _("Erasing a text")
+        REDACTION = "redaction", _("Redacting")
+        BLUR = "blur", _("Blurring")
+        PERSON = "person", _("Deleting a person’s data")
 
     kind = models.CharField(max_length=10, choices=Kind)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")

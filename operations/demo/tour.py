@@ -36,27 +36,29 @@ PRESS_MS, KEY_MS = 80, 15
 TIMEOUT_SECONDS = 90
 
 
-def run_tour(member: Membership, server: str, practice: str, say: Callable[[str], None]) -> None:
-    """Run the headless demo, reporting each stage through `say`. A stage that fails raises a refusal."""
+def run_tour(member: Membership, server: str, practice: str, report: Callable[[str], None]) -> None:
+    """Run the headless demo, passing each stage to `report`. A stage that fails raises a refusal."""
     if missing := what_is_missing():
         raise Conflict(missing)
-    say(f"\nRecording in headless Chromium: adding “{RECORDED['company']}” on the {RECORDED['plan']} plan.")
+    report(
+        f"\nRecording in headless Chromium: adding “{RECORDED['company']}” on the {RECORDED['plan']} plan."
+    )
     procedure = _publish(member, _record(member, server, practice))
-    say(f"Published “{procedure}”: {server}{procedure.get_absolute_url()}")
+    report(f"Published “{procedure}”: {server}{procedure.get_absolute_url()}")
     pdf = _write_pdf(procedure)
-    say(f"Running it for “{OTHER['company']}”, with its write approved:")
+    report(f"Running it for “{OTHER['company']}”, with its write approved:")
     setup = headless.Setup(
         server,
         approves=True,
         step_seconds=TIMEOUT_SECONDS,
-        on_step=lambda view, step: say(f"  {step.number}/{view.total} {step.instruction}"),
+        on_step=lambda view, step: report(f"  {step.number}/{view.total} {step.instruction}"),
     )
     outcome = headless.run_procedure(member, procedure, OTHER, setup)
-    say(outcome.shortfall or "Every step was verified.")
-    say("\nThe practice app now holds:")
+    report(outcome.shortfall or "Every step was verified.")
+    report("\nThe practice app now holds:")
     for each in _fetch_customers(practice):
-        say(f"  {each.company:<22}{each.plan:<10}{'welcomed' if each.welcomed else 'not welcomed'}")
-    say(f"\nThe guide’s PDF is at {pdf}")
+        report(f"  {each.company:<22}{each.plan:<10}{'welcomed' if each.welcomed else 'not welcomed'}")
+    report(f"\nThe guide’s PDF is at {pdf}")
 
 
 def _record(member: Membership, server: str, practice: str) -> Recording:

@@ -13,6 +13,7 @@ from django.core.files.storage import default_storage
 from django.db import models
 from django.db.models import Q, QuerySet
 
+from core.messages import say
 from infra.cascades import with_dependents
 from operations.services.erasure.people import personal_rows
 from recorder.models import RecordedEvent, Screenshot
@@ -35,14 +36,14 @@ LEFT_OUT = {"outbound_mail"}
 
 def export_team(owner: Membership, output: IO[bytes]) -> None:
     owner.require_owner()
-    activity.log(owner, activity.Kind.EXPORTED, "exported all of the team’s data.")
+    activity.log(owner, activity.Kind.EXPORTED, say("exported all of the team’s data."))
     people = User.objects.filter(memberships__team=owner.team_id)
     _write(output, [people, *with_dependents(Team.objects.filter(pk=owner.team_id))])
 
 
 def export_person(owner: Membership, person: User, output: IO[bytes]) -> None:
     owner.require_owner()
-    activity.log(owner, activity.Kind.EXPORTED, f"exported the data of {person.email}.")
+    activity.log(owner, activity.Kind.EXPORTED, say("exported the data of {email}.", email=person.email))
     shown = RecordedEvent.objects.filter(recording__team=owner.team_id, recording__author=person)
     rows = [User.objects.filter(pk=person.pk), Screenshot.objects.filter(pk__in=shown.values("screenshot"))]
     rows += [Activity.objects.filter(team=owner.team_id, user=person)]

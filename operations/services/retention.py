@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from automation.agent.models import Task, TaskPicture, TaskStep
 from core import limits
+from core.messages import say, say_count
 from guidance.runs.models import RunFile, SeenScreen
 from guidance.runs.services import files
 from infra import migrating
@@ -24,8 +25,15 @@ EXPIRE = JobKind("operations.expire")
 def set_retention(owner: Membership, *, screen_days: int, recording_days: int | None) -> None:
     owner.require_owner()
     Team.objects.filter(pk=owner.team_id).update(screen_days=screen_days, recording_days=recording_days)
-    recordings = f"{recording_days} days" if recording_days else "good"
-    words = f"set screens to be kept for {screen_days} days, and recordings for {recordings}."
+    screens = _days(screen_days)
+    if recording_days:
+        words = say(
+            "set screens to be kept for {screens}, and recordings for {recordings}.",
+            screens=screens,
+            recordings=_days(recording_days),
+        )
+    else:
+        words = say("set screens to be kept for {screens}, and recordings for good.", screens=screens)
     activity.log(owner, activity.Kind.DELETED, words)
 
 
@@ -52,10 +60,19 @@ def expire(team_id: UUID) -> None:
             _expire_recordings(team, timezone.now() - timedelta(days=team.recording_days))
 
 
+def _days(count: int) -> str:
+    return say_count("{count} day", "{count} days", count)
+
+
 def _expire_recordings(team: Team, since: datetime) -> None:
     recordings = list(Recording.objects.filter(team=team, created_at__lt=since))
     for recording in recordings:
         trash.erase(recording.pk)
     if count := len(recordings):
-        words = f"deleted {count} recording{'s' * (count > 1)}, older than {team.recording_days} days."
+        words = say_count(
+            "deleted {count} recording, older than {age}.",
+            "deleted {count} recordings, older than {age}.",
+            count,
+            age=_days(team.recording_days or 0),
+        )
         activity.log_in_team(team.pk, None, activity.Kind.DELETED, words)

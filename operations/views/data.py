@@ -6,15 +6,18 @@ from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from core import limits
+from core.messages import series
 from infra.jobs.models import Job
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view, next_url
 from operations.models import Erasure
 from operations.services import data_export, retention
 from operations.services.erasure import people, team_deletion, texts
+from operations.services.erasure.places import LABELS
 from recorder.perception import ocr
 from recorder.services import text_indexing
 from recorder.views.files import zip_response
@@ -26,26 +29,26 @@ WORDS_SHOWN = 100
 
 class RetentionForm(forms.Form):
     screen_days = forms.IntegerField(
-        label="Days to keep the screens of runs",
+        label=_("Days to keep the screens of runs"),
         min_value=1,
         max_value=limits.RETENTION_DAYS,
-        help_text="A run’s timeline stays without them.",
+        help_text=_("A run’s timeline stays without them."),
     )
     recording_days = forms.IntegerField(
-        label="Days to keep recordings",
+        label=_("Days to keep recordings"),
         required=False,
         min_value=1,
         max_value=limits.RETENTION_DAYS,
-        help_text="Leave it empty to keep them. Procedures keep their steps and screenshots.",
+        help_text=_("Leave it empty to keep them. Procedures keep their steps and screenshots."),
     )
 
 
 class TextForm(forms.Form):
-    text = forms.CharField(label="A name, a number or any other text", max_length=200)
+    text = forms.CharField(label=_("A name, a number or any other text"), max_length=200)
 
 
 class PersonForm(forms.Form):
-    email = forms.EmailField(label="E-mail address of a present or former member")
+    email = forms.EmailField(label=_("E-mail address of a present or former member"))
 
 
 @form_view
@@ -55,7 +58,7 @@ def data_settings(request: MemberRequest) -> HttpResponse:
     form = RetentionForm(request.POST or None, initial=vars(request.member.team))
     if form.is_valid():
         retention.set_retention(request.member, **form.cleaned_data)
-        messages.success(request, "Saved. Older data is deleted within the hour.")
+        messages.success(request, _("Saved. Older data is deleted within the hour."))
         return redirect("operations:data")
     context = {"form": form, "text_form": TextForm(), "person_form": PersonForm()}
     return render(request, "operations/data.html", context)
@@ -107,6 +110,7 @@ def erasure_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     context: dict[str, object] = {
         "erasure": erasure,
         "back": next_url(request, reverse("operations:data")),
+        "left": series(LABELS.get(each, each) for each in erasure.left),
         "has_failed": Job.objects.filter(subject=pk, status=Job.Status.FAILED).exists(),
     }
     if erasure.is_done and erasure.kind == Erasure.Kind.TEXT:

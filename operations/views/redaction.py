@@ -5,6 +5,8 @@ from uuid import UUID
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from core import limits
 from core.screen.geometry import Rect
@@ -20,10 +22,10 @@ from teams.access import MemberRequest, get_visible, member_required
 
 
 class RegionForm(forms.Form):
-    x = forms.IntegerField(label="Left", min_value=0, max_value=limits.COORDINATE)
-    y = forms.IntegerField(label="Top", min_value=0, max_value=limits.COORDINATE)
-    width = forms.IntegerField(min_value=1, max_value=limits.COORDINATE)
-    height = forms.IntegerField(min_value=1, max_value=limits.COORDINATE)
+    x = forms.IntegerField(label=pgettext_lazy("edge", "Left"), min_value=0, max_value=limits.COORDINATE)
+    y = forms.IntegerField(label=pgettext_lazy("edge", "Top"), min_value=0, max_value=limits.COORDINATE)
+    width = forms.IntegerField(label=_("Width"), min_value=1, max_value=limits.COORDINATE)
+    height = forms.IntegerField(label=_("Height"), min_value=1, max_value=limits.COORDINATE)
     phrases = forms.CharField(required=False, max_length=limits.VALUE_CHARS)
 
 

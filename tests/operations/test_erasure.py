@@ -13,15 +13,19 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 from PIL import Image, ImageDraw
 
+from core.messages import say, say_count, to_json
 from guidance.runs.models import Execution, SeenScreen
 from guidance.runs.services.replay import first_difference
 from infra.jobs.models import Job
 from infra.jobs.services import enqueue_hourly_jobs
 from operations.services.backups import tables
+from operations.services.erasure import texts
+from operations.services.erasure.messages import MessageEraser
 from procedures.models import Procedure
 from recorder.images import open_rgb
 from recorder.models import Recording, Screenshot
 from recorder.perception import ocr
+from teams import activity
 from teams.models import Activity, Team, User
 from teams.notifications.models import Event, Webhook
 from teams.services.people import add_member
@@ -282,3 +286,42 @@ def test_a_name_on_two_lines_of_a_picture_is_erased_and_an_unknown_script_is_own
     erase(owner, "Helga Brandtner")
     assert (ocr.read_lines(Screenshot.objects.get().content()), tables_with("Brandtner")) == ([], set())
     assert "does not know all" in owner.portal.post("/settings/data/text/", {"text": "Иван Петров"}).text
+
+
+def test_a_text_is_erased_from_the_values_of_messages_and_their_templates_stay(owner):
+    def line(name):
+        return say("greeted {whom}.", whom=say_count("{name} once", "{name} {count} times", 2, name=name))
+
+    activity.log(owner.member, activity.Kind.EDITED, line("Marta Quill"))
+    webhook = Webhook.objects.create(team=owner.member.team)
+    delivery = webhook.deliveries.create(team=owner.member.team, data={"any": [to_json(line("Marta Quill"))]})
+    assert list(texts.find(owner.member, "Marta Quill").places) == ["Mail and webhooks", "The activity log"]
+    assert not texts.find(owner.member, "greeted").places
+    for text in ("greeted", "Marta Quill"):
+        assert "It has been erased</h2>" in erase(owner, text)
+    delivery.refresh_from_db()
+    assert (
+        [to_json(Activity.objects.get(kind="edited").words)] == delivery.data["any"] == [to_json(line("•••"))]
+    )
+    assert not tables_with("Quill")
+
+
+def test_a_spared_sentence_keeps_its_values():
+    kept, other = say("Click “{name}”.", name="Save"), say("Find “{name}”.", name="Save")
+    eraser = MessageEraser(["Save"], spared=[str(kept)])
+    assert [eraser.text(each).values["name"] for each in (kept, other)] == ["Save", "•••"]
+
+
+def test_a_deleted_persons_address_leaves_messages_that_stay_translatable(owner, member):
+    carried_out(owner, "/settings/data/person/delete/", email=member.member.user.email)
+    lines = {each.words: each.words for each in Activity.objects.all()}
+    assert lines["removed a former member from the team."].template == "removed {email} from the team."
+    assert not tables_with(member.member.user.email)
+
+
+def test_a_backup_keeps_messages(owner):
+    before = [to_json(each.words) for each in Activity.objects.order_by("pk")]
+    rows = [json.loads(each) for each in tables.dump(Activity)]
+    for row in rows:
+        Activity.objects.filter(pk=row["id"]).update(words=row["words"])
+    assert [to_json(each.words) for each in Activity.objects.order_by("pk")] == before

@@ -47,14 +47,14 @@ class Command(DatabaseCommand):
         practice = stack.enter_context(serve_practice_app())
         member, extension = seed_team(practice), unpack_extension(address)
         link = address + create_link(Purpose.SIGN_IN, member.user)
-        self._say(f"Stepmark is at {address}, and a practice app at {practice}")
+        self._report(f"Stepmark is at {address}, and a practice app at {practice}")
 
         def print_directions(opening: str) -> None:
-            self._say(DIRECTIONS.format(opening=opening, extension=extension, link=link))
+            self._report(DIRECTIONS.format(opening=opening, extension=extension, link=link))
 
         def fall_back_to_headless(window: Window | None = None) -> None:
             if cause := window.wait_for_failure() if window else "There is no display.":
-                self._say(f"\n{cause}")
+                self._report(f"\n{cause}")
                 self._tour(member, address, practice)
                 print_directions("Stepmark is still serving. To try it yourself, in Chrome:")
 
@@ -69,13 +69,13 @@ class Command(DatabaseCommand):
 
     def _tour(self, member: Membership, address: str, practice: str) -> None:
         try:
-            run_tour(member, address, practice, self._say)
+            run_tour(member, address, practice, self._report)
         except Refusal as refusal:
-            self._say(f"The headless demo failed. {refusal}")
+            self._report(f"The headless demo failed. {refusal}")
             publish_sample(member, practice)
         finally:
             connection.close()
 
-    def _say(self, message: str) -> None:
+    def _report(self, message: str) -> None:
         self.stdout.write(message)
         self.stdout.flush()

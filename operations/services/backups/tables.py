@@ -7,6 +7,8 @@ from django.apps.registry import Apps
 from django.core.management.color import no_style
 from django.db import connection, models
 
+from infra.languages import MessageField
+
 BATCH = 500
 
 Table = type[models.Model]
@@ -30,7 +32,9 @@ def referenced_files(apps: Apps) -> set[str]:
 
 def dump(table: Table) -> Iterator[bytes]:
     """Yield each row as a JSON line. Django's encoder would drop the microseconds that order the rows."""
+    message_fields = [each for each in table._meta.fields if isinstance(each, MessageField)]
     for row in table._base_manager.order_by("pk").values().iterator(BATCH):
+        row |= {each.name: each.get_prep_value(row[each.name]) for each in message_fields}
         yield json.dumps(row, default=str).encode() + b"\n"
 
 

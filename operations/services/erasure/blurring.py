@@ -7,17 +7,18 @@ from uuid import UUID
 from django.db import transaction
 
 from core.errors import Outage
+from core.messages import say
 from core.protocol.uploads import BlurUpload
 from core.screen.digests import find_phrases
 from core.screen.elements import Element, Screen
 from core.screen.geometry import Provenance, Rect, bounding_box, gap, grown, to_document, to_global, to_image
-from core.screen.text_eraser import Eraser, strings_in
 from core.screen.urls import origin_of, url_pattern
 from guidance.runs.models import Blur
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind
 from operations.models import Erasure
 from operations.services.erasure.leftovers import clear_database
+from operations.services.erasure.messages import MessageEraser, erasable_strings
 from operations.services.erasure.shared import shown_texts
 from recorder.models import RecordedEvent, Recording, Screenshot
 from recorder.services import recordings, redaction, videos
@@ -42,7 +43,7 @@ def blur(member: Membership, recording: Recording, part: BlurUpload) -> None:
     run()
     now.refresh_from_db()
     if not now.is_done:
-        raise Outage("It has not been blurred yet. Try again.")
+        raise Outage(say("It has not been blurred yet. Try again."))
     BLUR.enqueue(Erasure.create_for(member, Erasure.Kind.BLUR, parameters | {"reads": True}))
 
 
@@ -59,7 +60,7 @@ def run_blur(erasure_id: UUID) -> None:
 def _erase_from(recording: Recording, part: BlurUpload, *, use_ocr: bool) -> None:
     digests, screens, events = set(part.digests), recording.screens.all(), recording.events.all()
     documents = (data for rows in (screens, events) for data in rows.values_list("data", flat=True))
-    stored = {each for data in documents for each in strings_in(data)}
+    stored = {each for data in documents for each in erasable_strings(data)}
     phrases = {phrase for each in stored for phrase in find_phrases(digests, each)}
     last = screens.filter(data__url=part.url).order_by("created_at").last()
     latest = last.screen if last else None
@@ -73,10 +74,10 @@ def _erase_from(recording: Recording, part: BlurUpload, *, use_ocr: bool) -> Non
                     phrase for phrase, is_data in redaction.find_phrases(texts, box).items() if is_data
                 }
         regions += [each.box for each in texts if any(find_phrases(digests, each.text))]
-        redaction.paint_over(screenshot, regions, Eraser(phrases))
+        redaction.paint_over(screenshot, regions, MessageEraser(phrases))
     videos.delete_clips(recording.clips.all())
-    redaction.erase_from(events, Eraser(phrases), "data", "summary")
-    redaction.erase_from(screens, Eraser(phrases), "data", "label")
+    redaction.erase_from(events, MessageEraser(phrases), "data", "summary")
+    redaction.erase_from(screens, MessageEraser(phrases), "data", "label")
 
 
 def _regions_in(

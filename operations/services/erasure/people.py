@@ -11,6 +11,7 @@ from django.db.models import ProtectedError, QuerySet
 from automation.agent.models import Task
 from automation.batches.models import Batch
 from core.errors import Conflict, NotFound
+from core.messages import say, with_values_changed
 from guidance.assist.models import Inquiry, ProcedureRequest, Upload
 from guidance.runs.models import Execution, RunFile
 from guidance.runs.services import files
@@ -30,6 +31,7 @@ from teams.services import people
 
 DELETE_PERSON = JobKind("operations.delete_person")
 FORMER, FORMER_NAME = "former-member@stepmark.invalid", "A former member"
+SOMEONE = say("a former member")
 
 
 def personal_rows(team: Team, person: User) -> list[QuerySet]:
@@ -46,7 +48,7 @@ def find_person(owner: Membership, email: str) -> User:
     owner.require_owner()
     person = User.objects.filter(email=email.strip().lower()).exclude(email=FORMER).first()
     if not (person and any(rows.exists() for rows, _ in _references_to(owner.team, person))):
-        raise NotFound("The team has nothing of anyone with this address.", field="email")
+        raise NotFound(say("The team has nothing of anyone with this address."), field="email")
     return person
 
 
@@ -55,11 +57,11 @@ def queue_person_deletion(owner: Membership, person: User) -> Erasure:
     """End the person's membership now, and queue the job that deletes their data."""
     owner.require_owner()
     if person == owner.user:
-        raise Conflict("Another owner has to do this for you.", field="email")
+        raise Conflict(say("Another owner has to do this for you."), field="email")
     files.delete(RunFile.objects.filter(team=owner.team_id, execution__user=person))
     for member in Membership.objects.filter(team=owner.team_id, user=person):
         people.end_membership(member, owner.user)
-    activity.log(owner, activity.Kind.DELETED, "deleted a person’s data.")
+    activity.log(owner, activity.Kind.DELETED, say("deleted a person’s data."))
     DELETE_PERSON.enqueue(erasure := Erasure.create_for(owner, Erasure.Kind.PERSON, {"person": person.pk}))
     return erasure
 
@@ -106,10 +108,14 @@ def _anonymise(team: Team, person: User) -> None:
         patterns.append(rf"(?<=^revoked ){name}(?=’s token)")
         patterns.append(rf"(?<= a recording by ){name}(?=(?: for good)?\.$)")
     pattern = re.compile("|".join(patterns), re.IGNORECASE)
+
+    def anonymous(text: str) -> str:
+        return SOMEONE if pattern.fullmatch(text) else pattern.sub(SOMEONE, text)
+
     for pk, words in list(Activity.objects.filter(team=team).values_list("pk", "words")):
-        if pattern.search(words):
+        if (changed := with_values_changed(words, anonymous)) != words:
             with short_transaction():
-                Activity.objects.filter(pk=pk).update(words=pattern.sub(FORMER_NAME.lower(), words))
+                Activity.objects.filter(pk=pk).update(words=changed)
     for delivery in list(Delivery.objects.filter(team=team, data__user=person.email)):
         row = Delivery.objects.filter(pk=delivery.pk)
         with short_transaction():

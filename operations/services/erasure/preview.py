@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from uuid import UUID
 
 from django.db.models import Model, Q, QuerySet
+from django.utils.translation import gettext as _
 
 from automation.agent.models import Task
 from core import limits
@@ -14,6 +15,7 @@ from core.documents import fingerprint_of
 from core.screen.geometry import Rect
 from core.screen.text_eraser import Eraser
 from guidance.repairs.models import Repair
+from operations.services.erasure.messages import MessageEraser
 from operations.services.erasure.shared import shown_texts
 from procedures.models import Comment, Procedure, Review, Step, Version
 from recorder.models import Recording, Screenshot
@@ -81,7 +83,7 @@ def plan_redaction(screenshot: Screenshot, region: Rect, phrases: Sequence[str] 
     procedures = related_procedures([screenshot.pk])
     examples = Step.objects.filter(version__procedure__in=procedures).values_list("example", flat=True)
     known = [each for each in phrases if shown.get(each, True) or _IDENTIFIER.search(each)]
-    data, eraser = Eraser([*known, *set(examples) & set(phrases)]), Eraser(phrases)
+    data, eraser = MessageEraser([*known, *set(examples) & set(phrases)]), MessageEraser(phrases)
     sentences: dict[str, Sentence] = {}
     for text, place in _readable_texts(procedures):
         if (erased := eraser.text(text)) != text:
@@ -91,7 +93,7 @@ def plan_redaction(screenshot: Screenshot, region: Rect, phrases: Sequence[str] 
 
 def find_related(plan: Plan, *, use_ocr: bool) -> tuple[list[RelatedScreenshot], int]:
     """Return the related screenshots that show the same text, and how many OCR has not read yet."""
-    own, eraser = plan.screenshot, Eraser(plan.phrases)
+    own, eraser = plan.screenshot, MessageEraser(plan.phrases)
     procedures, found, unread = related_procedures([own.pk]), [], 0
     steps, recordings = Step.objects.filter(version__procedure__in=procedures), recordings_with([own.pk])
     in_steps = Q(pk__in=steps.values("screenshot")) | Q(pk__in=steps.values("result_screenshot"))
@@ -155,7 +157,7 @@ def _readable_texts(procedures: list[Procedure]) -> Iterator[tuple[str, str]]:
     for procedure, markup in steps.values_list("version__procedure", "markup"):
         yield from ((each["text"], titles[procedure]) for each in markup.get("captions", ()))
     for goal in related_tasks(procedures).values_list("goal", flat=True):
-        yield goal, "A task for the agent"
+        yield goal, _("A task for the agent")
 
 
 def _procedure_titles(screenshot: Screenshot) -> list[str]:

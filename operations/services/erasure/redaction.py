@@ -10,8 +10,8 @@ from automation.agent.models import TaskStep
 from automation.batches.models import BatchRow
 from automation.checks.models import CheckResult
 from core.errors import Outage
+from core.messages import say
 from core.screen.geometry import Rect
-from core.screen.text_eraser import Eraser
 from guidance.assist.models import Inquiry
 from guidance.repairs.models import Repair, StepIssue
 from guidance.runs.models import Execution, LogEntry, SeenScreen
@@ -19,6 +19,7 @@ from infra.jobs.batching import in_batches, short_transaction
 from infra.jobs.services import JobKind
 from operations.models import Erasure
 from operations.services.erasure.leftovers import clear_database
+from operations.services.erasure.messages import MessageEraser
 from operations.services.erasure.places import PLACES
 from operations.services.erasure.preview import Plan, recordings_with, related_procedures, related_tasks
 from operations.services.erasure.shared import delete_videos, refresh_procedure
@@ -43,7 +44,7 @@ def redact_now(member: Membership, plan: Plan, *, kept_sentences: Collection[str
     run()
     erasure.refresh_from_db()
     if not erasure.is_done:
-        raise Outage("It has not been erased yet. The server goes on trying.")
+        raise Outage(say("It has not been erased yet. The server goes on trying."))
     return record
 
 
@@ -82,7 +83,7 @@ def _create_erasure(
     }
     erasure = Erasure.create_for(member, Erasure.Kind.REDACTION, parameters)
     erasure.update(procedures=[str(each.pk) for each in related if each not in spared])
-    activity.log(member, activity.Kind.REDACTED, "redacted a part of a screenshot.", plan.screenshot)
+    activity.log(member, activity.Kind.REDACTED, say("redacted a part of a screenshot."), plan.screenshot)
     records = Redaction.objects.bulk_create(
         Redaction(team=member.team, author=member.user, screenshot_id=pk, region=box, phrases=len(phrases))
         for pk, boxes in regions.items()
@@ -93,7 +94,7 @@ def _create_erasure(
 
 def _is_kept_everywhere(phrase: str, kept: Collection[str], plan: Plan) -> bool:
     """Whether every sentence with the phrase is kept. It is then a label that targets and conditions need."""
-    eraser = Eraser([phrase])
+    eraser = MessageEraser([phrase])
     having = [each.text for each in plan.sentences if eraser.text(each.text) != each.text]
     return bool(having) and set(having) <= set(kept)
 
@@ -101,7 +102,7 @@ def _is_kept_everywhere(phrase: str, kept: Collection[str], plan: Plan) -> bool:
 def redact(erasure_id: UUID) -> None:
     for erasure in Erasure.objects.filter(pk=erasure_id).exclude(encrypted_order=""):
         parameters = erasure.parameters
-        eraser = Eraser(parameters["phrases"], spared=parameters["kept"])
+        eraser = MessageEraser(parameters["phrases"], spared=parameters["kept"])
         regions = {UUID(pk): list(map(tuple, boxes)) for pk, boxes in parameters["regions"].items()}
         for screenshot in erasure.track_progress(list(Screenshot.objects.filter(pk__in=regions)), until=40):
             if str(screenshot.pk) == parameters["screenshot"]:

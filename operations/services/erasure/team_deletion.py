@@ -4,6 +4,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from core.errors import Invalid
+from core.messages import say
 from infra.jobs.batching import delete_dependents, delete_in_batches, short_transaction
 from infra.jobs.models import Job
 from infra.jobs.services import JobKind, keep_lease
@@ -14,7 +15,7 @@ from teams.models import Activity, GroupRole, Membership, Team, User
 from teams.services import logins
 
 DELETE_TEAM = JobKind("operations.delete_team")
-LEFT = "left with the team."
+LEFT = say("left with the team.")
 
 
 @transaction.atomic
@@ -22,7 +23,7 @@ def queue_team_deletion(owner: Membership, name: str) -> None:
     """End everyone's access to the team now, and queue the job that deletes its data."""
     owner.require_owner()
     if " ".join(name.split()).casefold() != owner.team.name.casefold():
-        raise Invalid("This is not the team’s name.", field="name")
+        raise Invalid(say("This is not the team’s name."), field="name")
     Team.objects.filter(pk=owner.team_id).update(allows_public_links=False, automation_is_stopped=True)
     GroupRole.objects.filter(team=owner.team_id).delete()
     for member in Membership.objects.filter(team=owner.team_id).select_related("user"):

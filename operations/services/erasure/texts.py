@@ -13,7 +13,8 @@ from django.utils import timezone
 from automation.agent.models import Task, TaskPicture
 from core import limits
 from core.errors import Invalid
-from core.screen.text_eraser import Eraser, strings_in
+from core.messages import say, say_count
+from core.screen.text_eraser import Eraser
 from guidance.repairs.models import Repair
 from guidance.runs.models import Execution, RunFile
 from guidance.runs.services import files
@@ -21,6 +22,7 @@ from infra.jobs.batching import in_batches
 from infra.jobs.services import JobKind
 from operations.models import Erasure
 from operations.services.erasure import leftovers
+from operations.services.erasure.messages import MessageEraser, erasable_strings
 from operations.services.erasure.places import PLACES, Place
 from operations.services.erasure.shared import delete_videos, paint_over_text, refresh_procedure
 from procedures.models import Procedure, Step, Tag
@@ -77,11 +79,13 @@ def is_unreadable(team_id: UUID, text: str) -> bool:
 
 def find(owner: Membership, text: str) -> Search:
     _require_allowed(owner, text)
-    eraser, search = Eraser([text]), Search()
+    eraser, search = MessageEraser([text]), Search()
     for place in PLACES:
         ids = []
         for pk, values in redaction.find_rows(place.rows_of(owner.team_id), eraser, *place.names):
-            if words := [word for each in strings_in(values) for _, word in eraser.matcher.matches(each)]:
+            if words := [
+                word for each in erasable_strings(values) for _, word in eraser.matcher.matches(each)
+            ]:
                 ids.append(pk)
                 search.words.update(set(filter(None, words)))
         if ids:
@@ -105,7 +109,7 @@ def queue_erasure(
     _require_allowed(owner, text)
     parameters = {"text": text, "words": list(words), "but": list(exclude)}  # These keys are stored.
     erasure = Erasure.create_for(owner, Erasure.Kind.TEXT, parameters)
-    activity.log(owner, activity.Kind.REDACTED, "erased a text from all of the team’s data.")
+    activity.log(owner, activity.Kind.REDACTED, say("erased a text from all of the team’s data."))
     ERASE.enqueue(erasure)
     return erasure
 
@@ -142,7 +146,14 @@ def unread_procedures(erasure: Erasure) -> QuerySet[Procedure]:
 def _require_allowed(owner: Membership, text: str) -> None:
     owner.require_owner()
     if sum(map(str.isalnum, text)) < MIN_LENGTH - any("\u3040" <= each <= "\ud7af" for each in text):
-        raise Invalid(f"Give at least {MIN_LENGTH} letters or digits.", field="text")
+        raise Invalid(
+            say_count(
+                "Give at least {count} letter or digit.",
+                "Give at least {count} letters or digits.",
+                MIN_LENGTH,
+            ),
+            field="text",
+        )
 
 
 def _create_eraser(erasure: Erasure) -> Eraser:
@@ -153,7 +164,7 @@ def _create_eraser(erasure: Erasure) -> Eraser:
     def should_erase(word: str) -> bool:
         return word in words or (by_default and word not in excluded)
 
-    return Eraser([text], should_erase=should_erase, new_name=f"x{erasure.pk.hex[:6]}")
+    return MessageEraser([text], should_erase=should_erase, new_name=f"x{erasure.pk.hex[:6]}")
 
 
 def _places_left(erasure: Erasure) -> list[str]:
@@ -162,7 +173,7 @@ def _places_left(erasure: Erasure) -> list[str]:
     A longer word counts unless the owner excluded it, since OCR may have read it after they chose.
     """
     spared = set(erasure.parameters["but"])
-    eraser = Eraser([erasure.parameters["text"]], should_erase=lambda word: word not in spared)
+    eraser = MessageEraser([erasure.parameters["text"]], should_erase=lambda word: word not in spared)
     return list(dict.fromkeys(each.label for each in PLACES if any(_ids_with(eraser, each, erasure.team_id))))
 
 
@@ -190,7 +201,7 @@ def _erase_screenshots(erasure: Erasure, eraser: Eraser) -> None:
 
 def _ids_with(eraser: Eraser, place: Place, team_id: UUID) -> Iterator[Any]:
     for pk, values in redaction.find_rows(place.rows_of(team_id), eraser, *place.names):
-        if any(eraser.text(each) != each for each in strings_in(values)):
+        if any(eraser.text(each) != each for each in erasable_strings(values)):
             yield pk
 
 
