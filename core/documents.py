@@ -6,18 +6,40 @@ import re
 from collections.abc import Callable
 from functools import wraps
 from itertools import chain
-from typing import Any, Self, TypeVar, cast
+from typing import Annotated, Any, Self, TypeVar, cast
 
 import pydantic
 
 from core import limits
 from core.errors import Invalid, TooLarge
+from core.messages import from_json, say, to_json
 
 _Document = TypeVar("_Document", bound="Document")
 _Value = TypeVar("_Value")
 
 _UNSTORABLE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])|[\ud800-\udfff]")
 _set = object.__setattr__
+
+
+Wording = Callable[[str], str]
+"""Puts a message into one reader's language."""
+
+
+def _shown(text: str, info: pydantic.SerializationInfo) -> str:
+    return cast(Wording, info.context)(text) if info.context else text
+
+
+def _stored(text: str, info: pydantic.SerializationInfo) -> Any:
+    return cast(Wording, info.context)(text) if info.context else to_json(text)
+
+
+_AS_STRING = pydantic.WithJsonSchema({"type": "string"})
+Words = Annotated[str, pydantic.PlainValidator(from_json), pydantic.PlainSerializer(_shown), _AS_STRING]
+"""A field that keeps a message, and is always sent as a string: in English, unless a wording is given."""
+StoredWords = Annotated[
+    str, pydantic.PlainValidator(from_json), pydantic.PlainSerializer(_stored), _AS_STRING
+]
+"""A field that is stored as a message, and sent as a string when a wording is given."""
 
 
 class Document(pydantic.BaseModel):
@@ -41,11 +63,11 @@ class Document(pydantic.BaseModel):
         except pydantic.ValidationError as error:
             raise Invalid.from_pydantic(error) from None
 
-    def as_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude_none=True)
+    def as_json(self, wording: Wording | None = None) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_none=True, context=wording)
 
-    def as_text(self) -> str:
-        return self.model_dump_json(exclude_none=True)
+    def as_text(self, wording: Wording | None = None) -> str:
+        return self.model_dump_json(exclude_none=True, context=wording)
 
     def replace(self, **changes: Any) -> Self:
         """Return a copy with these changes, which are not validated."""
@@ -77,15 +99,17 @@ def memoized(compute: Callable[[_Document], _Value]) -> Callable[[_Document], _V
 def read_json(source: str | bytes, *, field: str = "body", most_values: int = limits.JSON_VALUES) -> Any:
     """Parse JSON in any Unicode encoding, with or without a BOM, into values that any database can store."""
     if len(source) > most_values and _count_values(source) > most_values:
-        raise TooLarge(f"The JSON has more than {most_values:,} values.", field=field)
+        raise TooLarge(say("The JSON has more than {most:,} values.", most=most_values), field=field)
     try:
         data = json.loads(source.removeprefix("\ufeff") if isinstance(source, str) else source)
         _require_shallow(data)
         return data if isinstance(source, str) and not _UNSTORABLE.search(source) else _storable(data)
     except RecursionError:
-        raise Invalid(f"The JSON is nested deeper than {limits.JSON_DEPTH} levels.", field=field) from None
+        raise Invalid(
+            say("The JSON is nested deeper than {most} levels.", most=limits.JSON_DEPTH), field=field
+        ) from None
     except ValueError as error:
-        raise Invalid(f"This is not valid JSON. {error}.", field=field) from None
+        raise Invalid(say("This is not valid JSON. {error}.", error=error), field=field) from None
 
 
 def fingerprint_of(content: object) -> str:

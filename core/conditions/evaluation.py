@@ -2,10 +2,9 @@
 
 import re
 
-from core.conditions.page_types import PAGE_NAMES, page_type
+from core.conditions.page_types import PAGE_SENTENCES, page_type
 from core.conditions.screen_diff import compare_screens
 from core.conditions.types import (
-    STATE_WORDS,
     AboutElement,
     Condition,
     ElementAbsent,
@@ -17,11 +16,18 @@ from core.conditions.types import (
     PageIs,
     TextShown,
     UrlMatches,
+    describe_condition,
+    describe_state,
+    describe_value,
+    page_says,
 )
 from core.documents import Document
 from core.language.formatted_values import is_same_value
+from core.language.sentences import with_full_stop
 from core.language.text import fold, matches_text, shorten
-from core.resolver import find_element, target_name
+from core.messages import Text, say
+from core.resolver import find_element
+from core.resolver.results import subject_name
 from core.screen.elements import MASK, Element, Screen
 from core.screen.targets import Target
 from core.screen.urls import segments, url_matches
@@ -30,7 +36,7 @@ from core.screen.urls import segments, url_matches
 class Verdict(Document):
     holds: bool
     confidence: float
-    reason: str
+    reason: Text
 
 
 def validate_precondition(condition: Condition, screen: Screen, target: Target | None = None) -> Verdict:
@@ -44,20 +50,26 @@ def validate_success_condition(
         case UrlMatches(pattern=pattern):
             holds = url_matches(pattern, after.url)
             path = "/" + "/".join(segments(after.url))
-            reason = f"The address is {path}." if holds else f"The address is {path}, not {pattern}."
+            reason = (
+                say("The address is {path}.", path=path)
+                if holds
+                else say("The address is {path}, not {pattern}.", path=path, pattern=pattern)
+            )
             return Verdict(holds=holds, confidence=1, reason=reason)
         case InApp(name=name):
-            return Verdict(holds=after.app == name, confidence=1, reason=f"This is {after.app or 'a page'}.")
+            reason = say("This is {app}.", app=after.app) if after.app else say("This is a page.")
+            return Verdict(holds=after.app == name, confidence=1, reason=reason)
         case PageIs(page_type=wanted):
             actual = page_type(after)
-            reason = f"The page is {PAGE_NAMES[actual]}."
-            return Verdict(holds=actual == wanted, confidence=0.8, reason=reason)
+            return Verdict(
+                holds=actual == wanted, confidence=0.8, reason=with_full_stop(PAGE_SENTENCES[actual])
+            )
         case TextShown(pattern=pattern):
             return _text_shown(pattern, after)
         case PageChanged():
             change = compare_screens(before, after)
             if change.errors:
-                return Verdict(holds=False, confidence=0.9, reason=f"The page says: {change.errors[0]}")
+                return Verdict(holds=False, confidence=0.9, reason=page_says(change.errors[0]))
             return Verdict(holds=change.changed, confidence=change.confidence, reason=change.reason)
         case _:
             return _validate_on_screen(condition, condition.target or target or Target(), after)
@@ -68,8 +80,9 @@ def _text_shown(pattern: str, screen: Screen) -> Verdict:
     for element in screen.elements:
         for text in (element.text, element.name):
             if text and longest in fold(text) and matches_text(pattern, text):
-                return Verdict(holds=True, confidence=1, reason=f"The page says: {shorten(text, 200)}")
-    return Verdict(holds=False, confidence=0.9, reason=f"The page does not say: {pattern.replace('*', '…')}")
+                return Verdict(holds=True, confidence=1, reason=page_says(shorten(text, 200)))
+    reason = say("The page does not say: {text}", text=pattern.replace("*", "…"))
+    return Verdict(holds=False, confidence=0.9, reason=reason)
 
 
 def _validate_on_screen(condition: AboutElement, target: Target, screen: Screen) -> Verdict:
@@ -88,25 +101,24 @@ def validate_on_element(condition: AboutElement, element: Element | None, target
     """Evaluate the condition on an element that is already found, or on None for one that has gone."""
     match condition:
         case _ if element is None:
-            holds, words = isinstance(condition, ElementAbsent), "not on the page"
+            holds, words = isinstance(condition, ElementAbsent), describe_condition(ElementAbsent(), target)
         case ElementIs(state=state, expected=expected):
             actual = bool(getattr(element.now, state))
-            holds, words = actual == expected, STATE_WORDS[state][actual]
+            holds, words = actual == expected, describe_state(subject_name(target), state, actual)
         case ElementValue(equals=equals):
-            holds, words = compare_value(element, equals)
+            holds, words = compare_value(element, equals, subject_name(target))
         case _:
-            holds, words = isinstance(condition, ElementPresent), "on the page"
-    reason = f"{target_name(target)} is {words}."
-    return Verdict(holds=holds, confidence=1, reason=reason[0].upper() + reason[1:])
+            holds, words = isinstance(condition, ElementPresent), describe_condition(ElementPresent(), target)
+    return Verdict(holds=holds, confidence=1, reason=with_full_stop(words))
 
 
-def compare_value(element: Element, equals: str | None) -> tuple[bool, str]:
-    """Return whether the field holds `equals` (any value, if None), and its state in words."""
+def compare_value(element: Element, equals: str | None, name: str = "") -> tuple[bool, str]:
+    """Return whether the field holds `equals` (any value, if None), and a sentence about its state."""
     value = element.now.value or ""
     filled = bool(element.now.filled or value)
     if not equals or not filled or element.is_secret:
         holds = filled if equals is None else not equals and not filled
-        return holds, "filled in" if filled else "empty"
+        return holds, describe_value(name, None, is_filled=filled)
     # A masked part matches any text.
     if MASK in value:
         is_alike = matches_text(value.replace(MASK, "*"), equals)
@@ -114,7 +126,7 @@ def compare_value(element: Element, equals: str | None) -> tuple[bool, str]:
         is_alike = fold(value) == fold(equals) or is_same_value(value, equals)
     if element.attr("type") == "date" and element.now.option:
         is_alike = is_alike or _numbers_in(element.now.option) == _numbers_in(equals)
-    return is_alike or element.now.option == equals, f"set to “{shorten(value, 80)}”"
+    return is_alike or element.now.option == equals, describe_value(name, shorten(value, 80))
 
 
 def _numbers_in(date: str) -> list[str]:

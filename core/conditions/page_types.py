@@ -1,6 +1,7 @@
 """Classifying a screen as a sign-in page, a form, a list, a dialog or content."""
 
 from core.documents import memoized
+from core.messages import say
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, PageType, Screen
 
 PAGE_NAMES: dict[PageType, str] = {
@@ -9,6 +10,13 @@ PAGE_NAMES: dict[PageType, str] = {
     "list": "a list",
     "dialog": "a dialog",
     "content": "a page to read",
+}
+PAGE_SENTENCES: dict[PageType, str] = {
+    "login": say("The page is a sign-in page"),
+    "form": say("The page is a form"),
+    "list": say("The page is a list"),
+    "dialog": say("The page is a dialog"),
+    "content": say("The page is a page to read"),
 }
 
 

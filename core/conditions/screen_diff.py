@@ -2,8 +2,9 @@
 
 from collections import Counter
 
-from core.documents import Document
+from core.documents import Document, Words
 from core.language.text import stable_text
+from core.messages import say, say_count
 from core.screen.elements import READ_TEXT, Element, Screen
 from core.screen.urls import query_of, segments
 
@@ -11,7 +12,7 @@ from core.screen.urls import query_of, segments
 class Comparison(Document):
     changed: bool
     confidence: float
-    reason: str
+    reason: Words
     appeared: list[Element]
     vanished: list[Element]
     altered: list[Element]
@@ -31,13 +32,13 @@ def compare_screens(before: Screen, after: Screen) -> Comparison:
     new = {id(element) for element in appeared}
     altered = [each for each in after.elements if id(each) not in new and _content(each) not in contents]
     if (segments(before.url), query_of(before.url)) != (segments(after.url), query_of(after.url)):
-        changed, confidence, reason = True, 1.0, "The address changed."
+        changed, confidence, reason = True, 1.0, say("The address changed.")
     elif count := len(appeared) + len(vanished) + len(altered):
         changed, confidence = True, min(1.0, 0.6 + 0.1 * count)
-        reason = f"{count} thing{'' if count == 1 else 's'} on the page changed."
+        reason = say_count("{count} thing on the page changed.", "{count} things on the page changed.", count)
     else:
         # Text outside controls, headings and messages is not scanned, so it may have changed unseen.
-        changed, confidence, reason = False, 0.9, "Nothing on the page changed."
+        changed, confidence, reason = False, 0.9, say("Nothing on the page changed.")
     return Comparison(
         changed=changed,
         confidence=confidence,

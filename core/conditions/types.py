@@ -6,10 +6,11 @@ from typing import Annotated, Literal
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from core import limits
-from core.conditions.page_types import PAGE_NAMES
+from core.conditions.page_types import PAGE_SENTENCES
 from core.documents import Document
 from core.errors import Invalid
-from core.resolver import target_name
+from core.messages import say
+from core.resolver.results import subject_name
 from core.screen.elements import PageType
 from core.screen.targets import Target
 
@@ -110,26 +111,47 @@ def required_app(preconditions: Iterable[Condition]) -> str | None:
 
 def describe_condition(condition: Condition, target: Target | None = None) -> str:
     """Return the condition as a sentence. `target` is the step's own target."""
-    name = target_name(getattr(condition, "target", None) or target)
-    name = name[0].upper() + name[1:]
+    name = subject_name(getattr(condition, "target", None) or target)
     match condition:
         case ElementPresent():
-            return f"{name} is on the page"
+            return say("{name} is on the page", name=name)
         case ElementAbsent():
-            return f"{name} is not on the page"
+            return say("{name} is not on the page", name=name)
         case ElementIs(state=state, expected=expected):
-            return f"{name} is {STATE_WORDS[state][expected]}"
-        case ElementValue(equals=None):
-            return f"{name} is filled in"
+            return describe_state(name, state, expected)
         case ElementValue(equals=value):
-            return f"{name} is set to “{value}”" if value else f"{name} is empty"
+            return describe_value(name, value or None, is_filled=value is None)
         case PageIs(page_type=page_type):
-            return f"The page is {PAGE_NAMES[page_type]}"
+            return PAGE_SENTENCES[page_type]
         case UrlMatches(pattern=pattern):
-            return f"The address is {pattern}"
+            return say("The address is {address}", address=pattern)
         case InApp(name=app):
-            return f"The window belongs to {app}"
+            return say("The window belongs to {app}", app=app)
         case PageChanged():
-            return "The page has changed"
+            return say("The page has changed")
         case TextShown(pattern=pattern):
-            return f"The page says: {pattern.replace('*', '…')}"
+            return page_says(pattern.replace("*", "…"))
+
+
+def describe_state(name: str, state: StateName, is_on: bool) -> str:
+    match state:
+        case "checked":
+            return say("{name} is ticked", name=name) if is_on else say("{name} is not ticked", name=name)
+        case "disabled":
+            return say("{name} is disabled", name=name) if is_on else say("{name} is enabled", name=name)
+        case "expanded":
+            return say("{name} is open", name=name) if is_on else say("{name} is closed", name=name)
+        case "pressed":
+            return say("{name} is on", name=name) if is_on else say("{name} is off", name=name)
+        case "selected":
+            return say("{name} is selected", name=name) if is_on else say("{name} is not selected", name=name)
+
+
+def describe_value(name: str, value: str | None, *, is_filled: bool = True) -> str:
+    if value is not None:
+        return say("{name} is set to “{value}”", name=name, value=value)
+    return say("{name} is filled in", name=name) if is_filled else say("{name} is empty", name=name)
+
+
+def page_says(text: str) -> str:
+    return say("The page says: {text}", text=text)

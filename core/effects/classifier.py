@@ -13,8 +13,9 @@ from core.conditions.types import (
     TextShown,
     UrlMatches,
 )
-from core.documents import Document
+from core.documents import Document, Words
 from core.effects.recorded import StepEffects
+from core.messages import say
 from core.resolver import suggests_write
 from core.screen.effects import Effect
 from core.screen.elements import FIELD_ROLES, Element
@@ -29,12 +30,16 @@ _MOVING_KEYS = frozenset({"Escape", "Tab", "Shift+Tab", "ArrowUp", "ArrowDown", 
 _CHOOSING_ROLES = frozenset({"tab", "option", "treeitem", "checkbox", "radio", *FIELD_ROLES})
 _CLICKS = ("click", "double_click")
 
-ACCESS_LABELS = {"read": "Only reads", "write": "Changes data", "unknown": "May change data"}
+ACCESS_LABELS: dict[str, str] = {
+    "read": say("Only reads"),
+    "write": say("Changes data"),
+    "unknown": say("May change data"),
+}
 
 
 class Classification(Document):
     access: Access
-    evidence: str
+    evidence: Words
     """The reason for the classification, as one sentence for an editor."""
 
     @property
@@ -82,54 +87,54 @@ class StepFacts:
 
 def classify(step: StepFacts) -> Classification:
     found = next(filter(None, (rule(step) for rule in _RULES)), None)
-    return found or _unknown("Nothing shows that it only reads.")
+    return found or _unknown(say("Nothing shows that it only reads."))
 
 
 def _by_editor(step: StepFacts) -> Classification | None:
     if step.editor_override:
-        return Classification(access=step.editor_override, evidence="An editor has said so.")
-    return _unknown("An input says which control it uses.") if step.control_varies else None
+        return Classification(access=step.editor_override, evidence=say("An editor has said so."))
+    return _unknown(say("An input says which control it uses.")) if step.control_varies else None
 
 
 def _by_requests(step: StepFacts) -> Classification | None:
     if any(each.is_direct and each.is_unsafe for each in step.requests):
-        return _write("It sent data to the app.")
+        return _write(say("It sent data to the app."))
     if not any(each.is_direct for each in step.requests):
         return None
     if any(each.writes for each in step.requests):
-        return _write("Its request carried a one-time token.")
+        return _write(say("Its request carried a one-time token."))
     if step.effects.asks_first:
-        return _write("Its request followed a confirmation.")
-    return _write("It removed its own row.") if step.effects.removes_row else None
+        return _write(say("Its request followed a confirmation."))
+    return _write(say("It removed its own row.")) if step.effects.removes_row else None
 
 
 def _by_form(step: StepFacts) -> Classification | None:
     control = step.control or Element()
     if step.submits and control.attr("form-method") == "post":
-        return _write("It sends a form that changes data.")
+        return _write(say("It sends a form that changes data."))
     if step.action in _CLICKS and has_masked_parameter(control.attr("href")) and not step.effects.is_observed:
-        return _write("Its link carries a one-time token.")
+        return _write(say("Its link carries a one-time token."))
     return None
 
 
 def _by_doubtful_effects(step: StepFacts) -> Classification | None:
     effects = step.effects
     if effects.asks_first:
-        return _unknown("The app asked for a confirmation.")
+        return _unknown(say("The app asked for a confirmation."))
     if step.action in (*MOVES, *GESTURES):
         return None
     if any(each.is_unsafe and each.trigger == "load" for each in step.requests):
-        return _unknown("The page that it opened sent data to the app.")
+        return _unknown(say("The page that it opened sent data to the app."))
     if effects.removes_row and step.requests:
-        return _unknown("It removed its own row.")
+        return _unknown(say("It removed its own row."))
     if any(each.is_direct and _leads_elsewhere(each) for each in step.requests):
-        return _unknown("The app answered by sending the browser to another address.")
+        return _unknown(say("The app answered by sending the browser to another address."))
     if any(each.is_direct and each.has_token for each in step.requests) and not step.reveals:
-        return _unknown("Its request carried a one-time token.")
+        return _unknown(say("Its request carried a one-time token."))
     is_confirmed = any(isinstance(each, TextShown) for each in step.success)
     is_a_silent_entry = step.action in ENTRIES and effects.is_observed and not step.requests
     if is_confirmed and step.control and not (is_a_silent_entry or _is_a_search(step)):
-        return _unknown("The app confirmed it with a message.")
+        return _unknown(say("The app confirmed it with a message."))
     return None
 
 
@@ -144,29 +149,31 @@ def _by_label(step: StepFacts) -> Classification | None:
     is_a_box = step.action == "check" or (named is not None and named.role in ("checkbox", "radio"))
     if named is None or (is_a_box and step.effects.is_observed) or not suggests_write(Target(dom=named)):
         return None
-    return _unknown("Its label suggests that it changes data.")
+    return _unknown(say("Its label suggests that it changes data."))
 
 
 def _by_structure(step: StepFacts) -> Classification | None:
     control = step.control or Element()
     if step.action in (*MOVES, *GESTURES, "right_click"):
-        return _read("It only navigates or shows something.")
+        return _read(say("It only navigates or shows something."))
     if _is_a_search(step):
-        return _read("It sends a form that only searches.")
+        return _read(say("It sends a form that only searches."))
     if control.role == "switch" or step.submits:
         return None
     if step.action in ENTRIES:
-        return _read("It only fills in a field.")
+        return _read(say("It only fills in a field."))
     if step.action == "key":
         return (
-            _read("Its key only moves the focus or closes something.") if step.value in _MOVING_KEYS else None
+            _read(say("Its key only moves the focus or closes something."))
+            if step.value in _MOVING_KEYS
+            else None
         )
     if step.action not in _CLICKS:
         return None
     if control.is_link:
-        return _read("It is a plain link.")
+        return _read(say("It is a plain link."))
     opens = control.role in _CHOOSING_ROLES or control.now.expanded is not None
-    return _read("It only chooses or opens something.") if opens else None
+    return _read(say("It only chooses or opens something.")) if opens else None
 
 
 def _by_absence_of_writes(step: StepFacts) -> Classification | None:
@@ -177,9 +184,11 @@ def _by_absence_of_writes(step: StepFacts) -> Classification | None:
     if step.action in ("drag", "submit", "gap", "other") or (step.submits and not step.reveals):
         return None
     if not requests:
-        return None if step.submits and step.effects.closes_form else _read("It sent nothing to the app.")
+        return (
+            None if step.submits and step.effects.closes_form else _read(say("It sent nothing to the app."))
+        )
     is_a_download = any(each.content == "file" for each in requests)
-    return _read("It only fetched something to show.") if step.reveals or is_a_download else None
+    return _read(say("It only fetched something to show.")) if step.reveals or is_a_download else None
 
 
 _RULES: tuple[Callable[[StepFacts], Classification | None], ...] = (

@@ -6,6 +6,7 @@ from typing import Literal
 from core.documents import Document
 from core.effects import shapes
 from core.effects.recorded import StepEffects, is_same_path, is_same_request
+from core.messages import Text, say
 from core.screen.effects import Effect
 
 WriteOutcome = Literal["verified", "refused", "unknown"]
@@ -22,7 +23,7 @@ class WriteProblem(Document):
     """Why a write is not verified."""
 
     outcome: Literal["refused", "unknown"]
-    reason: str
+    reason: Text
     may_be_a_refusal: bool = False
     """The outcome becomes `refused` if the page also shows an error."""
 
@@ -46,7 +47,7 @@ def find_write_problem(recorded: StepEffects, live: Sequence[Effect]) -> WritePr
 def find_released_write_problem(held: Sequence[Effect], live: Sequence[Effect] | None) -> WriteProblem | None:
     """Return why a write that was held back and then released is not verified, or None."""
     if not all(any(is_same_request(each, own) for own in live or ()) for each in held):
-        return _unknown("The page did not send what was held back.")
+        return _unknown(say("The page did not send what was held back."))
     return find_write_problem(StepEffects(), live or ())
 
 
@@ -69,10 +70,14 @@ def _find_problems(recorded: StepEffects, live: Sequence[Effect]) -> Iterator[Wr
         if (each.writes or is_the_only_sign or is_flushed) and (found := _request_problem(known, each)):
             yield found
     if not all(any(is_same_request(each, own) for own in live) for each in recorded.expected):
-        words = "another request than" if has_writes else "nothing, where it sent a request"
-        yield _unknown(f"The page sent {words} in the recording.", may_be_a_refusal=True)
+        reason = (
+            say("The page sent another request than in the recording.")
+            if has_writes
+            else say("The page sent nothing, where it sent a request in the recording.")
+        )
+        yield _unknown(reason, may_be_a_refusal=True)
     if recorded.is_observed and not recorded.opens_a_dialog and any(each.kind == "dialog" for each in live):
-        yield _unknown("The app opened a dialog that it did not open in the recording.")
+        yield _unknown(say("The app opened a dialog that it did not open in the recording."))
 
 
 def _as_recorded(effect: Effect, recorded: StepEffects) -> Effect | None:
@@ -84,27 +89,29 @@ def _as_recorded(effect: Effect, recorded: StepEffects) -> Effect | None:
 def _request_problem(recorded: Effect | None, live: Effect) -> WriteProblem | None:
     recorded = None if recorded and recorded.has_failed else recorded
     if live.status is None:
-        return _unknown("The app did not answer.")
+        return _unknown(say("The app did not answer."))
     if live.status >= 400:
         is_final = live.status < 500 and live.status != _TIMEOUT and live.redirect is None
-        reason = f"The app answered with the error {live.status}."
+        reason = say("The app answered with the error {status}.", status=live.status)
         return WriteProblem(outcome="refused" if is_final else "unknown", reason=reason)
     is_redirected_anew = live.redirect and not (recorded and is_same_path(recorded.redirect, live.redirect))
     if live.content == "login" and is_redirected_anew:
-        return WriteProblem(outcome="refused", reason="The app asked for a sign-in.")
+        return WriteProblem(outcome="refused", reason=say("The app asked for a sign-in."))
     if recorded is None:
         says_no = live.is_unsafe and shapes.looks_like_a_refusal(live.shape or {})
-        return _unknown("The app’s answer looks like an error.", may_be_a_refusal=True) if says_no else None
+        return (
+            _unknown(say("The app’s answer looks like an error."), may_be_a_refusal=True) if says_no else None
+        )
     return _difference(recorded, live)
 
 
 def _difference(recorded: Effect, live: Effect) -> WriteProblem | None:
     if not is_same_path(recorded.redirect, live.redirect) and live.content != "file":
         if live.redirect:
-            return _unknown("The app sent the browser to another page than in the recording.")
-        reason = "The app did not send the browser on, as it did in the recording."
+            return _unknown(say("The app sent the browser to another page than in the recording."))
+        reason = say("The app did not send the browser on, as it did in the recording.")
         return _unknown(reason, may_be_a_refusal=True)
-    unlike = _unknown("The app’s answer is unlike the one in the recording.", may_be_a_refusal=True)
+    unlike = _unknown(say("The app’s answer is unlike the one in the recording."), may_be_a_refusal=True)
     # A form for editing a user has a password field too, and may be reported as a sign-in page.
     if recorded.content != live.content and {recorded.content, live.content} != {"html", "login"}:
         return unlike
@@ -112,7 +119,7 @@ def _difference(recorded: Effect, live: Effect) -> WriteProblem | None:
         return None
     match shapes.difference(recorded.shape, live.shape):
         case "refusal":
-            return WriteProblem(outcome="refused", reason="The app’s answer says that it failed.")
+            return WriteProblem(outcome="refused", reason=say("The app’s answer says that it failed."))
         case "other":
             return unlike
     return None

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from core.documents import Document
+from core.documents import Document, StoredWords, Words
 from core.effects.outcomes import WriteOutcome
 from core.screen.bindings import ValueType
 from core.screen.effects import Effect, NativeDialog
@@ -95,14 +95,14 @@ class WriteView(Document):
     step: int
     """The step's number, from 1."""
     outcome: WriteOutcome
-    reason: str = ""
+    reason: Words = ""
 
 
 class Handover(Document):
     """Why the person has to do a step."""
 
     kind: HandoverKind
-    words: str
+    words: StoredWords
     input: str | None = None
     """The key of the input that the step needs."""
 
@@ -110,13 +110,13 @@ class Handover(Document):
 class Approval(Document):
     id: str
     """Send this with the button `approve`. It changes when the record or a value on the page does."""
-    words: str
-    details: list[str] = []
+    words: StoredWords
+    details: list[StoredWords] = []
     requests: list[str] | None = None
     """The unsafe requests that the step is known to send, each as a method and a path."""
     rows: list[str] | None = None
     """The rows of a loop. The approval covers the loop's steps for all of them."""
-    question: str | None = None
+    question: StoredWords | None = None
     """The question to ask, if it is not whether to do the current step."""
 
 
@@ -138,5 +138,5 @@ class PilotView(Document):
     act: Act | None = None
     approval: Approval | None = None
     handover: Handover | None = None
-    reason: str | None = None
+    reason: Words | None = None
     """Why the status is `held`."""

@@ -6,7 +6,7 @@ from uuid import UUID
 from pydantic import Field
 
 from core import limits
-from core.documents import Document
+from core.documents import Document, StoredWords
 from core.screen.elements import Screen, Text
 from core.screen.events import Event, Identifier
 
@@ -36,8 +36,8 @@ class Suggestion(Document):
     procedure: UUID
     title: str
     relevance: Share
-    reasons: list[str] = []
-    problems: list[str] = []
+    reasons: list[StoredWords] = []
+    problems: list[StoredWords] = []
     step: int = 1
     """The number of the step that the person has got to."""
     join_at: UUID | None = None

@@ -6,8 +6,9 @@ from uuid import UUID
 from pydantic import Field, TypeAdapter, ValidationError
 
 from core import limits
-from core.documents import Document
+from core.documents import Document, Words
 from core.errors import Invalid
+from core.messages import say
 from core.protocol.autopilot import ActOutcome
 from core.protocol.run_view import RunView
 from core.protocol.screen_changes import SentScreen
@@ -191,7 +192,7 @@ class SentControl(Document):
     def placed(self) -> Target:
         """The target as it is stored: in global pixels, and without what was typed into it."""
         if not (self.target.element and self.target.element.ref):
-            raise Invalid("Give the control as an element with a ref.", field="target.dom.ref")
+            raise Invalid(say("Give the control as an element with a ref."), field="target.dom.ref")
         parts = {name: getattr(self.target, name) for name in ("dom", "a11y")}
         untyped = {name: part.replace(state=None) for name, part in parts.items() if part}
         target = self.target.replace(alternatives=None, lookalikes=None, **untyped)
@@ -227,7 +228,7 @@ class Problem(Document):
     status: int
     """As in HTTP."""
     field: str | None = None
-    message: str
+    message: Words
 
 
 RunMessage = (

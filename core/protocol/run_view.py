@@ -3,7 +3,7 @@
 from typing import Literal
 from uuid import UUID
 
-from core.documents import Document
+from core.documents import Document, StoredWords, Words
 from core.logic import LogicKind
 from core.protocol.autopilot import AwaitedEffects, BlurredPart, PilotView, WriteView
 from core.protocol.formatted import Formatted
@@ -40,8 +40,8 @@ class RecordedPicture(Document):
 class Briefing(Document):
     """An adviser's explanation of a step."""
 
-    instruction: str
-    hints: list[str] = []
+    instruction: StoredWords
+    hints: list[StoredWords] = []
     seconds: int
     """How long the step is likely to take."""
 
@@ -61,11 +61,11 @@ class StepView(Document):
     """A step that is not an `action` ends with the button `confirm`. The server does a `compose` step itself,
     and waits for that button only while its phase is `ready`. It does the kinds from `decide` on itself too,
     and gives `options` if it needs the person."""
-    options: list[str] = []
+    options: list[Words] = []
     """The answers to offer."""
     seconds: int | None = None
     """How long the step may go on waiting."""
-    instruction: str
+    instruction: Words
     formatted: list[Formatted] | None = None
     """The instruction with its formatting, if it has any."""
     example: str | None = None
@@ -95,10 +95,10 @@ class StepView(Document):
     can_keep: bool | None = None
     """The field already holds a value, and the button `confirm` keeps it."""
     wants_screenshot: bool = False
-    hint: str | None = None
+    hint: Words | None = None
     briefing: Briefing | None = None
     """Extra explanation for a person who hesitates."""
-    advice: str | None = None
+    advice: Words | None = None
     advised_step: int | None = None
     """The step that `follow` goes to."""
     is_reviewed: bool = False
@@ -124,7 +124,7 @@ class StepSummary(Document):
     """A step in the list of all of a run's steps."""
 
     number: int
-    instruction: str
+    instruction: Words
     status: Literal["done", "passed", "open", "later"]
 
 
@@ -197,7 +197,7 @@ class RunView(Document):
     turn: int | None = None
     """Rises whenever the run turns a page, scrolls a list or takes another row."""
     loop: LoopView | None = None
-    result: str | None = None
+    result: Words | None = None
     """What came of a run that has looped, read rows or ended early."""
     step: StepView | None = None
     steps: list[StepSummary] | None = None

@@ -7,6 +7,7 @@ from pydantic import Field
 from core import limits
 from core.documents import Document
 from core.errors import Conflict, Invalid
+from core.messages import say
 from core.screen.elements import Element, Screen
 from core.screen.events import Identifier
 from core.screen.geometry import Provenance, to_document, to_global
@@ -37,13 +38,15 @@ class SentScreen(Document):
 
     def _elements(self, changes: Changes, base: Screen | None) -> list[Element]:
         if base is None:
-            raise Conflict("The server does not have that screen. Send this one whole.", field="changes.base")
+            raise Conflict(
+                say("The server does not have that screen. Send this one whole."), field="changes.base"
+            )
         elements: list[Element] = []
         for index, part in enumerate(changes.parts):
             if isinstance(part, Element):
                 elements.append(part.placed(self.provenance) if self.provenance else part)
             elif sum(part) > len(base.elements) or len(elements) + part[1] > limits.SCREEN_ELEMENTS:
-                raise Invalid("There are not that many elements.", field=f"changes.parts[{index}]")
+                raise Invalid(say("There are not that many elements."), field=f"changes.parts[{index}]")
             else:
                 elements += self._placed_again(base.elements[part[0] : sum(part)], base.provenance)
         return elements

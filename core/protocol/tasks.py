@@ -3,32 +3,32 @@
 from typing import Literal
 from uuid import UUID
 
-from core.documents import Document
+from core.documents import Document, StoredWords, Words
 
 TaskOutcome = Literal["done", "withheld", "failed", "unknown", "declined", "handed"]
 
 
 class Conclusion(Document):
-    words: str
+    words: StoredWords
     """The model's own account."""
-    evidence: str | None = None
+    evidence: StoredWords | None = None
     """The server's evidence that the task is done. Without it, the task is unverified."""
-    doubt: str | None = None
+    doubt: StoredWords | None = None
     """Why there is no evidence."""
 
 
 class Subtask(Document):
-    words: str
+    words: Words
     status: Literal["done", "open", "ahead"]
 
 
 class TaskStepView(Document):
     number: int
     by: Literal["agent", "person"]
-    words: str
+    words: Words
     thought: str = ""
     outcome: TaskOutcome
-    effect: str = ""
+    effect: Words = ""
 
 
 class TaskView(Document):

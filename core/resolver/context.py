@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urljoin
 
+from core.messages import say
 from core.resolver.features import Features
 from core.screen.effects import Effect
 from core.screen.elements import Element, Screen
@@ -43,9 +44,11 @@ def find_clues(
     """Yield the clues, strongest first. `locate` returns the index of another step's control."""
     own = target.control
     if context.leads_to and not (own.row or own.attr("form-method")):
-        yield Clue(_links_to(context.leads_to, screen), "It leads where the step led.", excuses_label=True)
+        yield Clue(
+            _links_to(context.leads_to, screen), say("It leads where the step led."), excuses_label=True
+        )
     if context.sends:
-        yield Clue(_buttons_sending(context.sends, screen), "It sends what the step sent.")
+        yield Clue(_buttons_sending(context.sends, screen), say("It sends what the step sent."))
     if not context.previous or (start := locate(context.previous)) is None:
         return
     kind = Features(own, None).kind
@@ -56,12 +59,14 @@ def find_clues(
     ]
     if context.following and _are_in_order(context.previous, target, context.following):
         end = locate(context.following) or 0
-        yield Clue([at for at in later if at < end], "It is between the controls of the steps around it.")
+        yield Clue(
+            [at for at in later if at < end], say("It is between the controls of the steps around it.")
+        )
     if _form_of(own) and _form_of(own) == _form_of(context.previous.control):
         form = _form_of(screen.elements[start])
         inside = (at for at in later if form and _form_of(screen.elements[at]) == form)
         alike = [at for at in inside if _submits(screen.elements[at]) == _submits(own)]
-        yield Clue(alike, "It is in the form of the step before it.")
+        yield Clue(alike, say("It is in the form of the step before it."))
 
 
 def _links_to(pattern: str, screen: Screen) -> list[int]:

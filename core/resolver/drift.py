@@ -2,6 +2,7 @@
 
 from core.language.meaning import Relation, relate
 from core.language.text import shorten
+from core.messages import say
 from core.resolver import signals
 from core.resolver.signals import Pair
 
@@ -11,17 +12,21 @@ def describe_drift(pair: Pair) -> list[str]:
     changes = []
     if _is_reworded(pair):
         label = shorten(new.element.label, 80)
-        changes.append(f"It is now called “{label}”." if label else "It no longer has a label.")
+        changes.append(
+            say("It is now called “{label}”.", label=label) if label else say("It no longer has a label.")
+        )
     if signals.role(pair) == 0:
-        changes.append("It is another kind of control.")
+        changes.append(say("It is another kind of control."))
     if 0 in (signals.identifier(pair), signals.field_name(pair), signals.test_id(pair)):
-        changes.append("It has another name in the page’s code.")
+        changes.append(say("It has another name in the page’s code."))
     if old.address and new.address and old.address.pattern != new.address.pattern and not _is_alike(pair):
-        changes.append("It leads to another address.")
+        changes.append(say("It leads to another address."))
     if bool(old.dialog) != bool(new.dialog):
-        changes.append("It has moved into a dialog." if new.dialog else "It is no longer in a dialog.")
+        changes.append(
+            say("It has moved into a dialog.") if new.dialog else say("It is no longer in a dialog.")
+        )
     elif signals.landmark(pair) == 0 or _is_redrawn(pair):
-        changes.append("It has moved or looks different.")
+        changes.append(say("It has moved or looks different."))
     return changes
 
 

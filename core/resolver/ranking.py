@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from core.language.meaning import Relation
+from core.messages import say
 from core.resolver import signals
 from core.resolver.element_table import ElementTable
 from core.resolver.features import Features
@@ -127,7 +128,7 @@ def _discount_for(
             claim = min(theirs[place], odds[at] * advantage) / elsewhere
             odds[at] /= 1 + claim
             if claim > 9 and odds[at] < 1:
-                vetoes.setdefault(at, Veto("It is another control that was recorded.", is_final=False))
+                vetoes.setdefault(at, Veto(say("It is another control that was recorded."), is_final=False))
 
 
 def _merge_equivalents(odds: dict[int, float], pairs: list[Pair], vetoes: dict[int, Veto]) -> None:

@@ -6,26 +6,33 @@ from collections.abc import Iterator
 from core.language.counts import has_an_amount
 from core.language.text import remove_phrase
 from core.language.vocabulary import words_of
+from core.messages import say
 from core.resolver import signals
 from core.resolver.features import LABELLING, Features
 from core.resolver.labels import same_as_read, same_label, same_words
 from core.resolver.signals import Pair
 from core.screen.elements import MASK, READ_TEXT
 
+ANOTHER_ICON = say("It has another icon.")
+ANOTHER_NUMBER = say("It has another number.")
+ANOTHER_TEXT = {"label": say("It has another label."), "tooltip": say("It has another tooltip.")}
+GAINED_LABEL = say("It has gained a label.")
+LOST_LABEL = say("It has lost its label.")
+
 
 def describe_relabelling(pair: Pair, is_identified: bool) -> str | None:
     """Return how the control's label, tooltip or icon has changed, or None."""
     old, new = pair.old, pair.new
     if not (old.label or new.label):
-        return "It has another icon." if _has_another_icon(old, new) else None
+        return ANOTHER_ICON if _has_another_icon(old, new) else None
     if not old.label:
         # An imported selector or a redacted name does not say that the control had no label.
         had_no_label = old.element.attr("icon") or (
             old.kind == "press" and old.rect and old.element.name != MASK
         )
-        return "It has gained a label." if had_no_label else None
+        return GAINED_LABEL if had_no_label else None
     if not new.label:
-        return "It has lost its label."
+        return LOST_LABEL
     for part, before, after in _texts(old, new):
         if old.element.row and old.element.row == new.element.row:
             before, after = (remove_phrase(each, old.element.row) for each in (before, after))
@@ -34,10 +41,10 @@ def describe_relabelling(pair: Pair, is_identified: bool) -> str | None:
         if same_label(before, after) or (_is_read(old, new) and same_as_read(before, after)):
             continue
         if not same_words(before, after):
-            return f"It has another {part}."
+            return ANOTHER_TEXT[part]
         # A record's own page has one "Pay $40", whose amount goes with whichever record is open.
         if not (old.was_alone and (is_identified or has_an_amount(before) or part == "tooltip")):
-            return "It has another number."
+            return ANOTHER_NUMBER
     return None
 
 

@@ -3,7 +3,9 @@
 from enum import IntEnum
 from typing import Literal
 
-from core.documents import Document
+from core.documents import Document, Words
+from core.language.sentences import in_quotes
+from core.messages import say
 from core.screen.geometry import Rect
 from core.screen.targets import Method, Target
 
@@ -29,7 +31,7 @@ class Caution(IntEnum):
 class Candidate(Document):
     index: int
     confidence: float
-    reason: str = ""
+    reason: Words = ""
 
 
 class Resolution(Document):
@@ -42,11 +44,16 @@ class Resolution(Document):
     method: Method | None = None
     candidates: list[Candidate] = []
     """The possible matches, best first."""
-    reason: str
-    changes: list[str] = []
+    reason: Words
+    changes: list[Words] = []
     """How the found element differs from the target. Empty unless weaker evidence was needed to find it."""
 
 
 def target_name(target: Target | None) -> str:
     """Return the target's label in quotes, or "the control", for use in a sentence."""
-    return f"“{target.label}”" if target and target.label else "the control"
+    return in_quotes(target.label) if target and target.label else say("the control")
+
+
+def subject_name(target: Target | None) -> str:
+    """Return the target's name for the start of a sentence."""
+    return in_quotes(target.label) if target and target.label else say("The control")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from core import limits
 from core.language.text import fold, shorten, stable_text
+from core.messages import say
 from core.resolver.labels import read_label, same_label
 from core.screen.elements import Element, Screen
 from core.screen.geometry import Provenance, to_document
@@ -104,19 +105,25 @@ def supersede_target(old: Target, new: Target) -> Target:
 def describe_differences(old: Target, new: Target) -> Iterator[str]:
     """Yield a sentence for each difference between two targets."""
     before, after = old.element or Element(), new.element or Element()
-    for what, then, now in [
-        ("Its label", old.label, new.label),
-        ("Its kind", before.role, after.role),
-        ("Its row", before.row, after.row),
-        ("Its dialog", before.dialog, after.dialog),
-        ("Its part of the page", before.landmark, after.landmark),
-        ("The text near it", before.nearby, after.nearby),
-        ("Its link", _address(before), _address(after)),
-    ]:
-        if then and now and fold(then) != fold(now):
-            yield f"{what} was {_quoted(then)} and is now {_quoted(now)}."
+    if values := _change(old.label, new.label):
+        yield say("Its label was “{old}” and is now “{new}”.", **values)
+    if values := _change(before.role, after.role):
+        yield say("Its kind was “{old}” and is now “{new}”.", **values)
+    if values := _change(before.row, after.row):
+        yield say("Its row was “{old}” and is now “{new}”.", **values)
+    if values := _change(before.dialog, after.dialog):
+        yield say("Its dialog was “{old}” and is now “{new}”.", **values)
+    if values := _change(before.landmark, after.landmark):
+        yield say("Its part of the page was “{old}” and is now “{new}”.", **values)
+    if values := _change(before.nearby, after.nearby):
+        yield say("The text near it was “{old}” and is now “{new}”.", **values)
+    if values := _change(_address(before), _address(after)):
+        yield say("Its link was “{old}” and is now “{new}”.", **values)
     if bool(old.label) != bool(new.label):
-        yield f"It is now called {_quoted(new.label)}." if new.label else "It no longer has a label."
+        label = shorten(new.label, _QUOTE_CHARS)
+        yield (
+            say("It is now called “{label}”.", label=label) if new.label else say("It no longer has a label.")
+        )
 
 
 def _identity(element: Element) -> tuple[object, ...]:
@@ -154,5 +161,7 @@ def _position(target: Target) -> list[int] | None:
     return [round(length) for length in rect] if rect else None
 
 
-def _quoted(text: str) -> str:
-    return f"“{shorten(text, _QUOTE_CHARS)}”"
+def _change(old: str | None, new: str | None) -> dict[str, str] | None:
+    if not (old and new) or fold(old) == fold(new):
+        return None
+    return {"old": shorten(old, _QUOTE_CHARS), "new": shorten(new, _QUOTE_CHARS)}

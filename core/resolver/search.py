@@ -1,11 +1,12 @@
 """The resolver's entry point: finding a target on a live screen, or reporting it ambiguous or missing."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 from core.documents import memoized
 from core.language.meaning import Relation
 from core.language.vocabulary import WRITE_ACTIONS
+from core.messages import all_of, say, say_count, sentences
 from core.resolver import signals, translation
 from core.resolver.context import Clue, StepContext, find_clues
 from core.resolver.drift import describe_drift
@@ -157,7 +158,9 @@ def _attempts(
     is_translated = translation.is_translated(target, screen)
     if is_translated and (match := find_by_markup(target, screen)):
         is_doubted = match.is_by_order and caution == Caution.STRICT
-        reason = "It has the same markup" + (" and order." if match.is_by_order else ".")
+        reason = (
+            say("It has the same markup and order.") if match.is_by_order else say("It has the same markup.")
+        )
         confidence = BY_ORDER_ALONE if is_doubted else BY_MARKUP
         found = Candidate(index=screen.elements.index(match.element), confidence=confidence, reason=reason)
         yield _answer(target, screen, "dom", [found], caution)
@@ -266,14 +269,18 @@ def _answer(
             confidence=confidence,
             method=method,
             candidates=candidates,
-            reason=f"Found {name}. {best.reason}",
+            reason=say("Found {name}. {reason}", name=name, reason=best.reason),
         )
     if sum(each.confidence for each in candidates) < PLAUSIBLE:
-        reason = f"Nothing on the page looks like {name}."
+        reason = say("Nothing on the page looks like {name}.", name=name)
         return Resolution(status="missing", confidence=confidence, candidates=candidates, reason=reason)
     likely = [each for each in candidates if each.confidence >= NEGLIGIBLE]
     reason = (
-        f"{len(likely)} controls look like {name}." if likely[1:] else f"One control is partly like {name}."
+        say_count(
+            "{count} control looks like {name}.", "{count} controls look like {name}.", len(likely), name=name
+        )
+        if likely[1:]
+        else say("One control is partly like {name}.", name=name)
     )
     return Resolution(
         status="ambiguous", confidence=confidence, method=method, candidates=likely, reason=reason
@@ -281,7 +288,11 @@ def _answer(
 
 
 def _reason(match: Match) -> str:
-    *most, last = match.agreements or [""]
-    listed = f"{', '.join(most)} and {last}" if most else last
-    same = f"It has the same {listed}." if last else "It is loosely alike."
-    return f"{same} {match.veto.reason}" if match.veto else same
+    return _describe_match(tuple(match.agreements), match.veto.reason if match.veto else None)
+
+
+# Cached, because every candidate gets a reason and few of them differ.
+@lru_cache(maxsize=4096)
+def _describe_match(agreements: tuple[str, ...], veto: str | None) -> str:
+    same = say("It has the same {features}.", features=all_of(agreements))
+    return sentences(same if agreements else say("It is loosely alike."), veto)

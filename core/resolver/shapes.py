@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from core.messages import say
 from core.resolver.features import kind_of
 from core.resolver.results import Candidate
 from core.screen.elements import Element
@@ -29,7 +30,7 @@ def rank_shapes(
                 scores[index] = score
     trust = target.vision.confidence or 0.85
     share = trust / max(sum(scores.values()), 1)
-    reason = "It has the same shape and position."
+    reason = say("It has the same shape and position.")
     return [
         Candidate(index=index, confidence=round(scores[index] * share, 3), reason=reason)
         for index in sorted(scores, key=scores.__getitem__, reverse=True)

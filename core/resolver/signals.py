@@ -11,6 +11,7 @@ from rapidfuzz.distance import Indel, Postfix
 
 from core.language.meaning import Relation, Wording, relate
 from core.language.vocabulary import ACTIONS, RECORD_ACTIONS, WRITE_ACTIONS
+from core.messages import say
 from core.resolver.features import Features, code_terms
 from core.resolver.labels import same_label
 
@@ -292,38 +293,39 @@ def size(pair: Pair) -> Score:
 
 # Each signal, with its name in a candidate's reason. One with no name is not mentioned there.
 SIGNALS: dict[Callable[[Pair], Score], str] = {
-    label: "label",
+    # Translators: This and the next words are listed in “It has the same {features}.”
+    label: say("label"),
     exact_label: "",
-    meaning: "meaning",
+    meaning: say("meaning"),
     gist: "",
     words: "",
     spelling: "",
     having_a_label: "",
-    icon: "icon",
+    icon: say("icon"),
     being_no_neighbour: "",
-    role: "role",
+    role: say("role"),
     tag: "",
     kind: "",
     input_type: "",
-    identifier: "id",
+    identifier: say("id"),
     numbered_id: "",
-    field_name: "field name",
-    test_id: "test id",
+    field_name: say("field name"),
+    test_id: say("test id"),
     naming: "",
-    address: "link address",
+    address: say("link address"),
     leading_somewhere: "",
     address_words: "",
-    style: "style",
-    picture: "icon",
-    surroundings: "surroundings",
+    style: say("style"),
+    picture: say("icon"),
+    surroundings: say("surroundings"),
     landmark: "",
-    dialog: "dialog",
-    row: "row",
+    dialog: say("dialog"),
+    row: say("row"),
     frame: "",
-    selector: "place in the page’s structure",
+    selector: say("place in the page’s structure"),
     structure: "",
     parents: "",
-    position: "position",
+    position: say("position"),
     region: "",
     size: "",
 }

@@ -7,11 +7,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
+from core.messages import say
 from core.resolver.features import Features
 
-BY_POSITION = "Only its position tells it from another control."
-ANOTHER_ITEM = "It is in another item of the list."
-ELSEWHERE = "It lacks what set the recorded control apart from similar ones."
+BY_POSITION = say("Only its position tells it from another control.")
+ANOTHER_ITEM = say("It is in another item of the list.")
+ELSEWHERE = say("It lacks what set the recorded control apart from similar ones.")
 
 Fact = Callable[[Features], object]
 

@@ -12,9 +12,10 @@ from core.language.counts import has_a_count, has_an_amount
 from core.language.meaning import Relation, Wording, act_differently, relate, wording_of
 from core.language.text import matches_text
 from core.language.vocabulary import ACTIONS, CONTAINERS, RECORD_ACTIONS, WRITE_ACTIONS
+from core.messages import say
 from core.resolver import signals
 from core.resolver.features import Features, code_terms
-from core.resolver.relabelling import describe_relabelling
+from core.resolver.relabelling import ANOTHER_ICON, ANOTHER_NUMBER, describe_relabelling
 from core.resolver.results import Caution
 from core.resolver.signals import Pair
 from core.resolver.twins import ANOTHER_ITEM, find_twin_doubt
@@ -26,6 +27,28 @@ _ANSWERS = frozenset({"=yes", "=no", "=confirm", "=next", "=submit", "=save", "=
 # A page that grows moves its lower parts down, but seldom to this many times their depth.
 SECTION_RATIO = 2.5
 
+# The reasons are built once, since the rules run for every candidate.
+OPPOSITE = say("It says the opposite.")
+ANOTHER_REACH = say("It affects more, or less, than the recorded control.")
+ANOTHER_ACTION = say("It does something else.")
+DOES_MORE = say("It does more, or less.")
+DELETES_MORE = say("It may delete more than the recorded control.")
+ANOTHER_MEANING = say("Its icon stands for something else.")
+ONLY_A_MENU = say("It only opens a menu.")
+ONLY_A_LABEL = say("It is only a field’s label.")
+NO_CONTROL = say("One is a control and the other is not.")
+ANOTHER_KIND = say("It is another kind of control.")
+ANOTHER_SECTION = say("It is in another part of the page.")
+ANOTHER_SHORTCUT = say("It has another keyboard shortcut.")
+ANOTHER_FIELD = say("It fills in another field.")
+ANOTHER_ROW = say("It is in another row.")
+ANOTHER_RECORD = say("It leads to another record.")
+ANOTHER_TOPIC = say("The text around it is about something else.")
+ANOTHER_DIALOG = say("It is in another dialog.")
+NOT_IN_A_DIALOG = say("It is not in a dialog.")
+IN_A_DIALOG = say("It answers a dialog.")
+ANOTHER_QUESTION = say("It answers another question.")
+
 
 class Veto(NamedTuple):
     reason: str
@@ -35,7 +58,7 @@ class Veto(NamedTuple):
     """The veto applies only because the step may write."""
 
 
-ANOTHER_LABEL = Veto("It has another label.", is_final=False)
+ANOTHER_LABEL = Veto(say("It has another label."), is_final=False)
 
 
 class Case(NamedTuple):
@@ -64,15 +87,15 @@ class Case(NamedTuple):
 def by_label(case: Case) -> Veto | None:
     match case.pair.relation:
         case Relation.OPPOSITE:
-            return Veto("It says the opposite.")
+            return Veto(OPPOSITE)
         case Relation.WIDER:
-            return Veto("It affects more, or less, than the recorded control.")
+            return Veto(ANOTHER_REACH)
         case Relation.OTHER_ACTION:
-            return Veto("It does something else.")
+            return Veto(ANOTHER_ACTION)
         case _ if case.pair.is_translated:
             return None
         case Relation.DOES_MORE if case.pair.old.kind not in ("field", "choice"):
-            return Veto("It does more, or less.", is_final=False)
+            return Veto(DOES_MORE, is_final=False)
         case Relation.UNRELATED | Relation.OTHER_OBJECT if not case.pair.shares_a_unique_verb:
             if not (case.pair.has_the_same_address or (case.pair.has_the_same_purpose and not case.careful)):
                 return ANOTHER_LABEL
@@ -86,7 +109,7 @@ def by_scope(case: Case) -> Veto | None:
         return None
     known = old.label.meant | old.nearby | old.names | (old.dialog.meant if old.dialog else set())
     if (new.label.meant - known) & CONTAINERS and not case.pair.has_the_same_address:
-        return Veto("It may delete more than the recorded control.", is_final=False)
+        return Veto(DELETES_MORE, is_final=False)
     return None
 
 
@@ -94,10 +117,10 @@ def by_icon(case: Case) -> Veto | None:
     old, new = case.pair.old, case.pair.new
     before, after = (each.label.meant if each.label else each.icon for each in (old, new))
     if not case.pair.labels and act_differently(before, after):
-        return Veto("Its icon stands for something else.")
+        return Veto(ANOTHER_MEANING)
     are_pictures = old.element.attr("icon") and new.element.attr("icon") and before and after
     if are_pictures and not old.has_a_bare_icon and before.isdisjoint(after) and not case.is_identified:
-        return Veto("It has another icon.", is_final=False)
+        return Veto(ANOTHER_ICON, is_final=False)
     return None
 
 
@@ -105,14 +128,14 @@ def by_kind(case: Case) -> Veto | None:
     old, new = case.pair.old, case.pair.new
     kinds = {old.kind, new.kind}
     if case.careful and kinds == {"press"} and new.opens_something and not old.opens_something:
-        return None if case.is_identified else Veto("It only opens a menu.", is_final=False)
+        return None if case.is_identified else Veto(ONLY_A_MENU, is_final=False)
     if old.kind == "field" and new.tag == "label":
-        return Veto("It is only a field’s label.", is_final=False)
+        return Veto(ONLY_A_LABEL, is_final=False)
     if len(kinds) == 1 or "" in kinds:
         return None
     if "text" in kinds:
-        return Veto("One is a control and the other is not.") if old.role and new.role else None
-    return Veto("It is another kind of control.") if "field" in kinds and "choice" not in kinds else None
+        return Veto(NO_CONTROL) if old.role and new.role else None
+    return Veto(ANOTHER_KIND) if "field" in kinds and "choice" not in kinds else None
 
 
 def by_section(case: Case) -> Veto | None:
@@ -126,20 +149,20 @@ def by_section(case: Case) -> Veto | None:
     # A recording that shows no other such control vouches for this one, unless a namesake has stayed put.
     has_stayed = any((signals.Pair(old, each).distance or math.inf) < signals.FAR for each in case.twins)
     is_doubtful = has_stayed or old.lookalikes is None
-    return Veto("It is in another part of the page.", is_final=False) if is_doubtful else None
+    return Veto(ANOTHER_SECTION, is_final=False) if is_doubtful else None
 
 
 def by_shortcut(case: Case) -> Veto | None:
     old, new = (each.label and each.label.keys for each in (case.pair.old, case.pair.new))
     if old and new and old != new and not case.is_identified:
-        return Veto("It has another keyboard shortcut.", is_final=False)
+        return Veto(ANOTHER_SHORTCUT, is_final=False)
     return None
 
 
 def by_field_name(case: Case) -> Veto | None:
     old, new = (code_terms(each.field_name) for each in (case.pair.old, case.pair.new))
     if case.pair.old.kind != "press" and signals.are_siblings(old, new):
-        return Veto("It fills in another field.", is_final=False)
+        return Veto(ANOTHER_FIELD, is_final=False)
     return None
 
 
@@ -154,13 +177,13 @@ def by_number(case: Case) -> Veto | None:
     if case.is_identified and signals.address(pair) in (None, 1):
         return None
     if any(twin.label and twin.label.numbers != new.numbers for twin in case.twins):
-        return Veto("It has another number.")
+        return Veto(ANOTHER_NUMBER)
     labels = [each.element.label for each in (pair.old, pair.new)]
     if any(map(has_a_count, labels)) and signals.address(pair) != 0.5:
         return None
     if has_an_amount(labels[0]) and pair.old.was_alone:
         return None
-    return Veto("It has another number.", is_final=False)
+    return Veto(ANOTHER_NUMBER, is_final=False)
 
 
 def by_row(case: Case) -> Veto | None:
@@ -170,7 +193,7 @@ def by_row(case: Case) -> Veto | None:
     is_reworded = relate(old, new) >= Relation.LONGER and set(old.numbers) <= set(new.numbers)
     if case.is_identified and (is_reworded or signals.address(case.pair) == 1):
         return None
-    return Veto("It is in another row.", is_final=not is_reworded)
+    return Veto(ANOTHER_ROW, is_final=not is_reworded)
 
 
 def by_record(case: Case) -> Veto | None:
@@ -182,7 +205,7 @@ def by_record(case: Case) -> Veto | None:
     # A record's own page has one "Delete" too, which serves whichever record is open.
     is_listed = twins or (old.is_per_record and (old.is_in_a_list or (case.careful and not old.was_alone)))
     if is_listed and signals.address(case.pair) == 0.5:
-        return Veto("It leads to another record.", is_final=bool(twins))
+        return Veto(ANOTHER_RECORD, is_final=bool(twins))
     said = old.label.meant if old.label else old.icon & RECORD_ACTIONS
     if not is_listed or (old.role, old.tag) != (new.role, new.tag) or old.dialog != new.dialog:
         return None
@@ -192,7 +215,7 @@ def by_record(case: Case) -> Veto | None:
         return None
     ids = [{term for term in each if term.isdecimal() and len(term) > 2} for each in (before, after)]
     if (all(ids) and ids[0].isdisjoint(ids[1])) or len(before & after) <= min(len(before), len(after)) / 2:
-        return Veto("The text around it is about something else.", is_final=False)
+        return Veto(ANOTHER_TOPIC, is_final=False)
     return None
 
 
@@ -213,19 +236,19 @@ def by_dialog(case: Case) -> Veto | None:
         ):
             return None
         is_final = relation < Relation.OTHER_OBJECT and not case.pair.is_translated
-        return Veto("It is in another dialog.", is_final=is_final)
+        return Veto(ANOTHER_DIALOG, is_final=is_final)
     if old.label and not old.label.meant <= ACTIONS | {"=yes", "=no"}:
         return None
     if old.dialog and not new.dialog and not case.is_identified:
-        return Veto("It is not in a dialog.", is_final=False)
+        return Veto(NOT_IN_A_DIALOG, is_final=False)
     if not (old.label and old.label.meant <= _ANSWERS):
         return None
     topic = old.nearby - _ANSWERS
     if new.dialog and not old.dialog and topic and topic.isdisjoint(new.nearby | new.dialog.meant):
-        return None if case.is_identified else Veto("It answers a dialog.", is_final=False)
+        return None if case.is_identified else Veto(IN_A_DIALOG, is_final=False)
     agrees = old.label.meant <= {"=yes", "=confirm", "=next", "=submit"}
     if agrees and act_differently(old.nearby & WRITE_ACTIONS, new.nearby & WRITE_ACTIONS):
-        return Veto("It answers another question.", is_final=False)
+        return Veto(ANOTHER_QUESTION, is_final=False)
     return None
 
 
@@ -250,15 +273,15 @@ def _veto_for_write(case: Case) -> Veto | None:
         reason = describe_relabelling(pair, case.is_identified)
     if not (reason or case.is_identified):
         reason = _crosses_a_dialog(pair.old, pair.new)
-    return Veto(reason, is_final=reason == ANOTHER_ITEM, is_strict=True) if reason else None
+    return Veto(reason, is_final=reason is ANOTHER_ITEM, is_strict=True) if reason else None
 
 
 def _crosses_a_dialog(old: Features, new: Features) -> str | None:
     """Return a reason if only one is in a dialog, whose button often has its opener's label."""
     if old.dialog and not new.dialog:
-        return "It is not in a dialog."
+        return NOT_IN_A_DIALOG
     if new.dialog and not old.dialog and old.nearby and old.nearby.isdisjoint(new.nearby | new.dialog.meant):
-        return "It answers a dialog."
+        return IN_A_DIALOG
     return None
 
 

@@ -6,7 +6,9 @@ from typing import Literal
 
 from core import limits
 from core.documents import Document
+from core.language.sentences import glued
 from core.language.text import fold, shorten
+from core.messages import say, with_values_changed
 from core.screen.elements import FIELD_ROLES, LABELLED_TEXT, MASK, MESSAGE_ROLES, Element, Screen, Text, Value
 from core.screen.urls import query_of, segments
 
@@ -222,12 +224,20 @@ class Binding(Document):
             value = values.get(slot.key)
             if slot.is_composed:
                 return f"“{shorten(value or slot.label, limits.INSTRUCTION_CHARS)}”"
-            return f"“{shorten(value, QUOTE_CHARS)}”" if value else f"your {slot.label.lower()}"
+            return (
+                f"“{shorten(value, QUOTE_CHARS)}”" if value else say("your {input}", input=slot.label.lower())
+            )
+
+        def fill(text: str) -> str:
+            pieces, start = [], 0
+            for found in PLACEHOLDER.finditer(text):
+                if slot := slots.get(found[0]):
+                    pieces += [text[start : found.start()], words(slot)]
+                    start = found.end()
+            return glued([*pieces, text[start:]])
 
         slots = self.placeholders
-        return PLACEHOLDER.sub(
-            lambda each: words(slots[each[0]]) if each[0] in slots else each[0], instruction
-        )
+        return with_values_changed(instruction, fill) if slots else instruction
 
 
 def displayed_text(element: Element) -> str:

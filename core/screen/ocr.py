@@ -9,6 +9,7 @@ from typing import Any
 
 from PIL.Image import Image, new
 
+from core.messages import say
 from core.screen.geometry import Rect
 
 # Concurrent readings would only slow each other down.
@@ -50,9 +51,9 @@ def import_problem() -> str | None:
         import onnxruntime  # noqa: F401
         from rapidocr import RapidOCR  # noqa: F401
     except ModuleNotFoundError:
-        return "OCR is not installed. Install Stepmark with its extra `ocr`."
+        return say("OCR is not installed. Install Stepmark with its extra `ocr`.")
     except ImportError as error:
-        return f"OCR cannot start ({error}). On Debian it needs libgl1 and libglib2.0-0."
+        return say("OCR cannot start ({error}). On Debian it needs libgl1 and libglib2.0-0.", error=error)
     return None
 
 

@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import accumulate
 from typing import Any
 
 from core.language.phrase_search import Matcher
+from core.messages import Message, from_json, to_json, with_values_changed
 from core.screen.bindings import PLACEHOLDER
 from core.screen.elements import MASK
 
@@ -18,13 +20,14 @@ TEXT_KEYS = frozenset({
     "hints", "default", "options", "problem", "goal", "thought", "evidence", "doubt", "details", "summary",
     "remark", "question", "description", "cells", "header", "notes", "import_notes", "inputs", "pages",
     "remedy", "example", "plan", "effect", "heading", "on_answer", "phrases", "answer", "remarks",
-    "last_writes", "sought", "alt_text", "rows", "renamed", "covered", "last_url",
+    "last_writes", "sought", "alt_text", "rows", "renamed", "covered", "last_url", "reasons", "problems",
 })  # fmt: skip
 # Keys whose value names an input, variable or output, and keys of mappings that are indexed by such names.
 NAME_KEYS = frozenset(
     {"key", "prompt", "record", "input", "former_keys", "item", "items", "optional_input", "left_empty"}
 )
 MAPPING_KEYS = frozenset({"vars", "inputs"})
+_MESSAGE_KEYS = frozenset({"message", "plural", "values"})
 # A reference to a name that the team chose. Paths under run, user, procedure and steps are built in.
 _OWN_PATH = re.compile(r"((?:inputs|vars)\.)?(?!(?:run|user|procedure|steps)\.)([\w.]+)")
 # Stands in for a node that is not text. No phrase has this letter, so none matches across such a node.
@@ -48,6 +51,8 @@ class Eraser:
         self._is_meant, self._spared, self._new_name = should_erase, list(spared), new_name
 
     def text(self, text: str, mask: str = MASK) -> str:
+        if isinstance(text, Message):
+            return with_values_changed(text, lambda each: self.text(each, mask))
         spans = [span for span, word in self.matcher.matches(text) if word is None or self._is_meant(word)]
         if not spans:
             return text
@@ -76,6 +81,8 @@ class Eraser:
         """Return JSON data with the phrases erased. `key` is the key that the data is stored under."""
         if isinstance(data, str):
             return self.text(data) if key in TEXT_KEYS else self._name(data) if key in NAME_KEYS else data
+        if message := stored_message(data, key):
+            return to_json(self.text(message))
         if key == "marks" and isinstance(data, list):
             # A link with a masked address would not be valid.
             return [each for each in data if self.document(each) == each]
@@ -120,6 +127,15 @@ class Eraser:
         """Replace the phrase in a slot's name. Names are in lower case, unlike keys such as Enter."""
         found = _OWN_PATH.fullmatch(name) if self._new_name and name == name.lower() else None
         return (found[1] or "") + self.text(found[2], self._new_name or "") if found else name
+
+
+def stored_message(data: object, key: str) -> str | None:
+    """Return the message that JSON data is. Under another key, such as `shape`, data may only look so."""
+    is_shaped = isinstance(data, dict) and "message" in data and data.keys() <= _MESSAGE_KEYS
+    if is_shaped and key in TEXT_KEYS and key not in MAPPING_KEYS:
+        with suppress(ValueError):
+            return from_json(data)
+    return None
 
 
 def strings_in(value: Any) -> Iterator[str]:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from core import limits
 from core.language.formatted_values import amounts_in
 from core.language.text import fold, shorten
+from core.messages import say
 from core.screen.bindings import Slot
 
 YES, NO = "yes", "no"
@@ -16,24 +17,40 @@ _SPELLINGS = {"yes": YES, "y": YES, "true": YES, "1": YES, "no": NO, "n": NO, "f
 
 def clean_value(slot: Slot, text: str) -> str:
     """Return the value as a run keeps it, or raise ValueError with the rest of a sentence about its input."""
-    text, shown = text.strip(), f"is “{shorten(text, 40)}”"
+    text, shown = text.strip(), shorten(text, 40)
     match slot.type:
         case "number" if not re.fullmatch(r"-?[0-9]+([.,][0-9]+)?", text):
-            raise ValueError(f"{shown}, and takes a number such as 1234.5.")
+            # Translators: It follows the name of an input.
+            raise ValueError(say("is “{value}”, and takes a number such as 1234.5.", value=shown))
         case "number" if "," in text and len(amounts_in(text)) > 1:
-            raise ValueError(f"{shown}, whose comma may mark thousands or decimals. Use a point, or none.")
+            # Translators: It follows the name of an input.
+            raise ValueError(
+                say(
+                    "is “{value}”, whose comma may mark thousands or decimals. Use a point, or none.",
+                    value=shown,
+                )
+            )
         case "date" if not as_date(text):
-            raise ValueError(f"{shown}, and takes a date such as 2026-03-31.")
+            # Translators: It follows the name of an input.
+            raise ValueError(say("is “{value}”, and takes a date such as 2026-03-31.", value=shown))
         case "date":
             return str(as_date(text))
         case "yes_no" if text.lower() not in _SPELLINGS:
-            raise ValueError(f"{shown}, and takes yes or no.")
+            # Translators: It follows the name of an input.
+            raise ValueError(say("is “{value}”, and takes yes or no.", value=shown))
         case "yes_no":
             return _SPELLINGS[text.lower()]
         case "choice" if text not in slot.choices:
             alike = [each for each in slot.choices if fold(each) == fold(text)]
             if len(alike) != 1:
-                raise ValueError(f"{shown}, and takes one of: {', '.join(slot.choices)}.")
+                # Translators: It follows the name of an input.
+                raise ValueError(
+                    say(
+                        "is “{value}”, and takes one of: {choices}.",
+                        value=shown,
+                        choices=", ".join(slot.choices),
+                    )
+                )
             return alike[0]
         case "list":
             return "\n".join(_clean_items(items_of(text)))
@@ -66,10 +83,12 @@ def compare(one: str, other: str) -> set[int]:
 
 def _clean_items(items: list[str]) -> list[str]:
     if len(items) > limits.LOOP_ROWS:
-        raise ValueError(f"has more than {limits.LOOP_ROWS:,} items.")
+        # Translators: It follows the name of an input.
+        raise ValueError(say("has more than {most:,} items.", most=limits.LOOP_ROWS))
     seen = set()
     for each in items:
         if each in seen:
-            raise ValueError(f"has “{shorten(each, 40)}” twice.")
+            # Translators: It follows the name of an input.
+            raise ValueError(say("has “{item}” twice.", item=shorten(each, 40)))
         seen.add(each)
     return items

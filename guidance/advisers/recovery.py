@@ -9,8 +9,9 @@ from core import limits
 from core.conditions.evaluation import validate_success_condition
 from core.conditions.screen_diff import compare_screens
 from core.conditions.types import PageChanged
-from core.documents import Document
+from core.documents import Document, Words
 from core.errors import Invalid
+from core.messages import say, say_count
 from core.screen.elements import Screen
 from guidance.engine.perception import observe
 from guidance.engine.state import Advice, Attempt, Move, State
@@ -44,7 +45,7 @@ class Answer(Document):
     step: int | None = Field(
         description="With go_back or skip_ahead, one of the steps offered for it. Else null."
     )
-    reason: str = Field(
+    reason: Words = Field(
         min_length=1, max_length=200, description="One or two plain sentences for the person."
     )
 
@@ -79,21 +80,32 @@ def build_situation(
 def advise(situation: Situation) -> Answer:
     """Return the answer that needs no model."""
     if situation.tries >= limits.TRIES_A_STEP:
-        tries = situation.tries
-        reason = f"This has not worked {tries} times. Stop before it is done twice, and tell an editor."
+        reason = say_count(
+            "This has not worked {count} time. Stop before it is done twice, and tell an editor.",
+            "This has not worked {count} times. Stop before it is done twice, and tell an editor.",
+            situation.tries,
+        )
         return Answer(move="abort", step=None, reason=reason)
     if situation.can_skip_to:
         step = situation.can_skip_to[0]
-        return Answer(move="skip_ahead", step=step, reason=f"You seem to have got as far as step {step}.")
+        return Answer(
+            move="skip_ahead", step=step, reason=say("You seem to have got as far as step {step}.", step=step)
+        )
     if situation.issue == "not confirmed" and not situation.has_changed:
-        return Answer(move="wait", step=None, reason="The page may only be slow. Wait before you try again.")
+        return Answer(
+            move="wait", step=None, reason=say("The page may only be slow. Wait before you try again.")
+        )
     if situation.can_go_back_to:
         step = situation.can_go_back_to[-1]
-        return Answer(move="go_back", step=step, reason=f"From this page, go on with step {step}.")
+        return Answer(
+            move="go_back", step=step, reason=say("From this page, go on with step {step}.", step=step)
+        )
     if situation.issue == "not confirmed":
-        reason = "See what the page says. If it was not done, try again."
+        reason = say("See what the page says. If it was not done, try again.")
         return Answer(move="retry", step=None, reason=reason)
-    return Answer(move="ask", step=None, reason="If you cannot get there, skip this step or ask a colleague.")
+    return Answer(
+        move="ask", step=None, reason=say("If you cannot get there, skip this step or ask a colleague.")
+    )
 
 
 def build_question(situation: Situation) -> Question[Answer]:

@@ -1,27 +1,30 @@
 """The adviser that selects, from the matching procedures, the one for an intent."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from pydantic import Field
 
-from core.documents import Document
+from core import limits
+from core.documents import Document, Words
 from core.errors import Invalid
 from core.language.text import shorten
 from core.protocol.inquiries import Intent, Share
-from core.screen.elements import Screen, Text
+from core.screen.elements import Screen
 from guidance.advisers.intent import outline_of
 from guidance.advisers.matching import ProcedureMatch, ProcedureMatches
 from infra.llm.gateway import Question
 from procedures.services.match_index import first_steps
 
 STEPS_SHOWN = 5
+Sentence = Annotated[Words, Field(max_length=limits.TEXT_CHARS)]
 
 
 class Answer(Document):
     number: int | None = Field(description="One of the procedures’ numbers, or null if none fits.")
     relevance: Share = Field(description="From 0 to 1.")
-    reasons: list[Text] = Field(max_length=20, description="Short sentences for the person.")
-    problems: list[Text] = Field(max_length=5, description="Why it may not be quite what they need.")
+    reasons: list[Sentence] = Field(max_length=20, description="Short sentences for the person.")
+    problems: list[Sentence] = Field(max_length=5, description="Why it may not be quite what they need.")
 
 
 def select(matches: ProcedureMatches) -> Answer:

@@ -7,6 +7,7 @@ from core.screen.elements import Element, Screen
 from core.screen.geometry import Provenance, to_document
 from guidance.advisers import briefing, recovery
 from guidance.advisers.ranking import SHOWN
+from guidance.advisers.readers import for_reader
 from guidance.engine.commands import Brief, Command, Consult, Rank
 from guidance.engine.observations import Advised, Briefed
 from guidance.runs.models import Execution
@@ -49,7 +50,7 @@ def advise_recovery(execution_id: UUID) -> None:
             executions.report(current, Advised.read({**asked, "advice": answer.advice, "by_model": by_model}))
 
     report(recovery.advise(situation), by_model=False)
-    question = recovery.build_question(situation)
+    question = for_reader(recovery.build_question(situation), execution.user)
     report(gateway.ask(execution.team_id, question, seconds=limits.ADVICE_SECONDS), by_model=True)
 
 
@@ -67,7 +68,7 @@ def brief(execution_id: UUID) -> None:
             executions.report(current, briefed)
 
     report(briefing.advise(situation), by_model=False)
-    question = briefing.build_question(situation)
+    question = for_reader(briefing.build_question(situation), execution.user)
     report(gateway.ask(execution.team_id, question, seconds=limits.ADVICE_SECONDS), by_model=True)
 
 

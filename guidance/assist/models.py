@@ -4,6 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from core.protocol.help import Signature
 from guidance.runs.models import FORMAT, Execution
@@ -71,29 +72,42 @@ class Upload(TeamOwned):
 
 class Pin(Trashable):
     class Kind(models.TextChoices):
-        MENU = "menu", "Help menu"
-        LAUNCHER = "launcher", "Launcher"
-        TIP = "tip", "Field tip"
+        MENU = "menu", _("Help menu")
+        LAUNCHER = "launcher", _("Launcher")
+        TIP = "tip", _("Field tip")
 
-    site = models.ForeignKey(Site, models.CASCADE, related_name="pins")
-    kind = models.CharField(max_length=10, choices=Kind)
-    page = models.TextField(blank=True, help_text="A pattern of addresses. If empty, every page of the site.")
-    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    signature = models.JSONField()
-    text = models.TextField(blank=True, help_text="A tip's words, or a button's label.")
-    procedures = models.ManyToManyField(Procedure, blank=True, related_name="pins")
-    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    site = models.ForeignKey(Site, models.CASCADE, verbose_name=_("site"), related_name="pins")
+    kind = models.CharField(verbose_name=_("kind"), max_length=10, choices=Kind)
+    page = models.TextField(
+        verbose_name=_("page"),
+        blank=True,
+        help_text=_("A pattern of addresses. If empty, every page of the site."),
+    )
+    format = models.PositiveSmallIntegerField(verbose_name=_("format"), default=FORMAT, editable=False)
+    signature = models.JSONField(verbose_name=_("signature"))
+    text = models.TextField(
+        verbose_name=_("text"), blank=True, help_text=_("A tip's words, or a button's label.")
+    )
+    procedures = models.ManyToManyField(
+        Procedure, verbose_name=_("procedures"), blank=True, related_name="pins"
+    )
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("author"), related_name="+"
+    )
 
     objects = TrashableQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("pin")
+        verbose_name_plural = _("pins")
         db_table = "guidance_pin"
         ordering = ["-created_at"]
 
     def __str__(self) -> str:
         anchor = Signature.read(self.signature)
-        name = anchor.name or anchor.field or anchor.id
-        return f"{self.get_kind_display()} at {f'“{name}”' if name else 'a control with no name'}"
+        if name := anchor.name or anchor.field or anchor.id:
+            return _("{kind} at “{name}”").format(kind=self.get_kind_display(), name=name)
+        return _("{kind} at a control with no name").format(kind=self.get_kind_display())
 
 
 class ProcedureRequestQuerySet(TeamQuerySet["ProcedureRequest"]):
@@ -105,22 +119,29 @@ class ProcedureRequestQuerySet(TeamQuerySet["ProcedureRequest"]):
 class ProcedureRequest(TeamOwned):
     """A request for a procedure, made after a question found none."""
 
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    question = models.CharField(max_length=300)
-    site = models.ForeignKey(Site, models.SET_NULL, null=True, blank=True, related_name="+")
-    closed_at = models.DateTimeField(null=True, blank=True)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("user"), related_name="+"
+    )
+    question = models.CharField(verbose_name=_("question"), max_length=300)
+    site = models.ForeignKey(
+        Site, models.SET_NULL, verbose_name=_("site"), null=True, blank=True, related_name="+"
+    )
+    closed_at = models.DateTimeField(verbose_name=_("closed at"), null=True, blank=True)
     procedure = models.ForeignKey(
         Procedure,
         models.SET_NULL,
+        verbose_name=_("procedure"),
         null=True,
         blank=True,
         related_name="+",
-        help_text="The one that answers it.",
+        help_text=_("The one that answers it."),
     )
 
     objects = ProcedureRequestQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("procedure request")
+        verbose_name_plural = _("procedure requests")
         db_table = "guidance_procedurerequest"
         ordering = ["-created_at"]
         constraints = [

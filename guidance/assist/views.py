@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from guidance.assist.forms import ClosingForm, PinForm
@@ -33,7 +34,7 @@ def pin_edit(request: MemberRequest, pk: UUID) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_in(form):
             pins.edit_pin(request.member, pin, **form.cleaned_data)
-            messages.success(request, "Saved. Everyone’s extension has it within five minutes.")
+            messages.success(request, _("Saved. Everyone’s extension has it within five minutes."))
             return redirect("assist:pins")
     return render(request, "assist/pin.html", {"pin": pin, "form": form})
 

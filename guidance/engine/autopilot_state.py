@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from core.documents import Document
+from core.messages import Text
 from core.protocol.autopilot import Act, Approval, Handover
 from core.screen.effects import Effect
 
@@ -87,7 +88,7 @@ class Held(Document):
 class Pilot(Document):
     status: Literal["needs_inputs", "on", "held", "off"] = "on"
     is_one_step: bool = False
-    reason: str | None = None
+    reason: Text | None = None
     acts: int = 0
     tries: dict[int, int] = {}
     """How many acts may have been performed, by step. The count outlives each attempt."""

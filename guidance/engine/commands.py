@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from core.documents import Document
+from core.messages import Text
 from core.protocol.autopilot import Act, Approval, Handover
 from core.protocol.run_view import Briefing, CandidateView, Phase, RunStatus
 from core.screen.geometry import Rect
@@ -32,7 +33,7 @@ class Show(Document):
     phase: Phase
     ref: str | None = None
     area: Rect | None = None
-    hint: str | None = None
+    hint: Text | None = None
     candidates: list[CandidateView] = []
     pointing: bool = False
     advice: Advice | None = None

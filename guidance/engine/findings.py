@@ -1,5 +1,6 @@
 """The commands that report a finished step's health, and propose its repair."""
 
+from core.messages import sentences
 from guidance.engine.commands import Clear, Command, Flag, Propose
 from guidance.engine.logic_state import Outcome
 from guidance.engine.state import Attempt, Issue, IssueKind, State
@@ -22,7 +23,7 @@ def report_step(state: State, step: int, outcome: Outcome | None) -> list[Comman
     if match.way == "exact":
         return [Clear(step=step)]
     kind: IssueKind = "drifted" if match.way == "found" else match.way
-    drifted = Flag(step=step, issue=Issue(kind=kind, reason=" ".join(match.changes)))
+    drifted = Flag(step=step, issue=Issue(kind=kind, reason=sentences(*match.changes)))
     return [drifted, *(_propose_repair(attempt, step) if outcome == "verified" else [])]
 
 

@@ -1,8 +1,11 @@
 """The part of a run's state that holds its loops, its way through a list, and the rows that it has read."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
 
 from core.documents import Document
+from core.messages import Text
 from core.screen.elements import Element
 from guidance.engine.write_state import Write
 
@@ -13,6 +16,20 @@ assumed  The person joined the run after the step.
 """
 RowOutcome = Literal["waiting", "done", "gone", "skipped", "refused", "unknown"]
 """`gone` means that the row had left the list before its turn."""
+
+
+Option = Literal["yes", "no", "go_on", "no_more", "try_again"]
+"""An answer that a step with logic may offer."""
+
+# Earlier releases stored each option's label.
+_FORMER_OPTIONS = {
+    "Yes": "yes",
+    "No": "no",
+    "Go on from this page": "go_on",
+    "There are no more rows": "no_more",
+    "Try again": "try_again",
+}
+StoredOption = Annotated[Option, BeforeValidator(lambda each: _FORMER_OPTIONS.get(each, each))]
 
 
 class SeenRow(Document):
@@ -55,8 +72,8 @@ class Finding(Document):
     is_quiet: bool = False
     holds: bool | None = None
     """The answer to the step's test, if the page or the values give a clear one."""
-    reason: str = ""
-    doubt: str | None = None
+    reason: Text = ""
+    doubt: Text | None = None
     """Why the page gives no clear answer."""
     listed: ListView | None = None
 
@@ -94,7 +111,7 @@ class Walk(Document):
     has_jumped: bool = False
     has_known_row: bool = False
     namesake: int | None = None
-    problem: str | None = None
+    problem: Text | None = None
 
 
 class Row(Document):
@@ -102,7 +119,7 @@ class Row(Document):
     identity: str = ""
     summary: str = ""
     outcome: RowOutcome = "waiting"
-    reason: str = ""
+    reason: Text = ""
 
 
 class Loop(Document):

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from core.documents import Document
+from core.messages import Text
 from core.protocol.autopilot import ActOutcome
 from core.protocol.messages import Button
 from core.protocol.run_view import Briefing, CandidateView, Phase
@@ -43,7 +44,7 @@ class Pressed(Document):
     left_empty: list[str] | None = None
     """The optional inputs that come with them as empty."""
     approval: str | None = None
-    reason: str | None = None
+    reason: Text | None = None
     """The reason for a `hold` that the person did not press."""
 
 
@@ -51,7 +52,7 @@ class Performed(Document):
     kind: Literal["performed"] = "performed"
     act: str
     outcome: ActOutcome
-    reason: str = ""
+    reason: Text = ""
     cause: str | None = None
     """The id under which the act's effects are reported, if the client reports them."""
 
@@ -97,7 +98,7 @@ class Sent(Document):
 
     kind: Literal["sent"] = "sent"
     step: int
-    problem: str | None = None
+    problem: Text | None = None
     is_left_out: bool = False
 
 
@@ -152,7 +153,7 @@ class Written(Document):
     kind: Literal["written"] = "written"
     step: int
     values: list[Value] = []
-    problem: str | None = None
+    problem: Text | None = None
     is_pending: bool = False
 
 

@@ -15,6 +15,7 @@ from core.conditions.evaluation import (
 from core.conditions.screen_diff import new_errors
 from core.conditions.types import AboutElement, Condition, ElementAbsent, ElementIs, ElementValue, UrlMatches
 from core.language.text import fold, shorten
+from core.messages import say
 from core.protocol.run_view import CandidateView
 from core.resolver import Resolution, find_element, target_name
 from core.resolver.named_controls import find_commands_named
@@ -69,7 +70,8 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     index, attempt = state.index, state.attempt
     step, at_its_address = steps[index], _with_first_url(steps[: index + 1], screen)
     if not step.applies_to_app(screen.app):
-        elsewhere = Verdict(holds=False, confidence=1, reason=f"It is done in {step.app or 'the browser'}.")
+        reason = say("It is done in {app}.", app=step.app) if step.app else say("It is done in the browser.")
+        elsewhere = Verdict(holds=False, confidence=1, reason=reason)
         return ScreenObservation(step=index, preconditions=[elsewhere])
     if screen.is_limited:
         return _observe_by_ocr(ScreenObservation(step=index), step, attempt, screen)
@@ -85,7 +87,9 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
     is_readable = is_there and not attempt.acted
     known = state.with_values(values.read_variables(state, step.binding, screen) if is_readable else ()).known
     if step.findable and is_elsewhere and _has_left_its_control(attempt, before, screen):
-        observed = observed.replace(target="missing", reason=f"I no longer see {target_name(step.target)}.")
+        observed = observed.replace(
+            target="missing", reason=say("I no longer see {name}.", name=target_name(step.target))
+        )
     elif step.findable:
         others = [each.findable for each in steps if each.findable and each is not step]
         context = context_of(steps, index) if is_there and not attempt.acted else None
@@ -243,7 +247,7 @@ def _with_pick(
     if element := find_picked(pick, screen, is_used=is_used, careful=careful):
         return observed.replace(target="found", way=pick.way, ref=element.ref)
     gone = observed.replace(
-        target="missing", way=pick.way, reason=f"I no longer see {target_name(pick.target)}."
+        target="missing", way=pick.way, reason=say("I no longer see {name}.", name=target_name(pick.target))
     )
     return gone if is_used else None
 
@@ -264,8 +268,11 @@ def _with_record(
     if meant and record.command and (command := known.get(record.command.key)):
         meant, wanted = find_commands_named(command, meant, wanted or ""), command
     if not meant:
-        what = f"“{shorten(wanted, CANDIDATE_CHARS)}”" if wanted else f"any {record.slot.label.lower()}"
-        reason = f"I don’t see {what} on this page."
+        reason = (
+            say("I don’t see “{name}” on this page.", name=shorten(wanted, CANDIDATE_CHARS))
+            if wanted
+            else say("I don’t see any {input} on this page.", input=record.slot.label.lower())
+        )
         return observed.replace(target="missing", reason=reason, lacks_record=bool(wanted))
     attempt = state.attempt
     used = [each for each in meant if attempt.acted and attempt.used and each.ref == attempt.used.ref]

@@ -12,8 +12,9 @@ from itertools import pairwise
 from rapidfuzz.fuzz import partial_ratio, ratio
 
 from core.conditions.evaluation import Verdict, validate_on_element
-from core.conditions.types import Condition, ElementIs, ElementValue, PageChanged, TextShown
+from core.conditions.types import Condition, ElementIs, ElementValue, PageChanged, TextShown, page_says
 from core.language.text import fold
+from core.messages import say
 from core.resolver import target_name
 from core.screen.elements import Element, ElementState
 from core.screen.events import ENTRIES
@@ -71,11 +72,17 @@ class ScreenshotObserver:
             success = _all_or_none([self._verdict(each, None) for each in step.success])
             return ScreenObservation(step=state.index, success=success)
         is_on_page = self._is_its_page(state.index)
-        reason = f"It {'looks' if is_on_page else 'does not look'} like the recorded page."
+        reason = (
+            say("It looks like the recorded page.")
+            if is_on_page
+            else say("It does not look like the recorded page.")
+        )
         precondition = Verdict(holds=is_on_page, confidence=0.6, reason=reason)
         observed = ScreenObservation(step=state.index, preconditions=[precondition])
         if self._target(state.index):
-            lost = observed.replace(target="missing", reason=f"I don’t see {target_name(step.target)}.")
+            lost = observed.replace(
+                target="missing", reason=say("I don’t see {name}.", name=target_name(step.target))
+            )
             found = observed.replace(target="found", area=control.rect_px) if control else lost
             observed = found if is_on_page else lost
         is_entry = is_on_page and step.action in ENTRIES
@@ -178,10 +185,10 @@ class ScreenshotObserver:
         match condition:
             case TextShown(pattern=pattern):
                 holds, words = _has_text(self.now, pattern), pattern.replace("*", "…")
-                reason = f"The page {'says' if holds else 'does not say'}: {words}"
+                reason = page_says(words) if holds else say("The page does not say: {text}", text=words)
                 return Verdict(holds=holds, confidence=0.8, reason=reason)
             case PageChanged() if self._has_changed():
-                return Verdict(holds=True, confidence=0.7, reason="The text on the page changed.")
+                return Verdict(holds=True, confidence=0.7, reason=say("The text on the page changed."))
             case ElementValue(target=None, equals=equals) if (
                 field and target and (field.now.value or not equals)
             ):

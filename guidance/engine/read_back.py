@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from core import limits
 from core.language.text import shorten
+from core.messages import say
 from core.resolver.records import controls_of_records, filter_by_record
 from core.screen.bindings import Record, Slot
 from core.screen.elements import Element, Screen
@@ -19,17 +20,20 @@ _RECORDED_ROW = Record(slot=Slot(key="", label=""), by="row")
 def find_problems(state: State, steps: Sequence[StepPlan], after: Screen) -> Iterator[str]:
     for key, value in values_to_read_back(state, steps).items():
         if (after.shows or {}).get(key) == 0:
-            yield f"The page does not show “{shorten(value, 60)}”, as it showed the recording’s value."
+            yield say(
+                "The page does not show “{value}”, as it showed the recording’s value.",
+                value=shorten(value, 60),
+            )
     if (opener := _opener_of_removed(state, steps)) is None:
         return
     record, listed = _record_of(opener), _listed(opener, after)
     name = state.known.get(record.slot.key) if opener.binding.record else record.of(_control_of(opener))
     own = controls_of_row(state, record, listed, after)
     if name and filter_by_record(name, record, own):
-        yield f"“{shorten(name, 60)}” is still in the list."
+        yield say("“{name}” is still in the list.", name=shorten(name, 60))
     # A list that is still loading lacks the record too.
     elif not listed and state.listed > sum(bool(_control_of(each).row) for each in steps):
-        yield "The page does not show the list."
+        yield say("The page does not show the list.")
 
 
 def values_to_read_back(state: State, steps: Sequence[StepPlan]) -> dict[str, str]:

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from core.conditions.evaluation import Verdict
 from core.documents import Document
+from core.messages import Text
 from core.protocol.run_view import CandidateView
 from core.resolver import Status
 from core.screen.geometry import Rect
@@ -61,7 +62,7 @@ class Moved(Document):
 
 class Blocker(Document):
     kind: Literal["login", "dialog", "disabled"]
-    words: str
+    words: Text
 
 
 class Rejection(Document):
@@ -85,9 +86,9 @@ class ScreenObservation(Document):
     confidence: float | None = None
     evidence: Evidence | None = None
     """How a control in a desktop app was found."""
-    reason: str | None = None
+    reason: Text | None = None
     way: Way = "exact"
-    changes: list[str] = []
+    changes: list[Text] = []
     candidates: list[CandidateView] = []
     undone: int | None = None
     """The first of the entry steps just before this one whose field has lost its value."""

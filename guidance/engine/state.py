@@ -8,13 +8,14 @@ from pydantic import Field
 from core.documents import Document
 from core.effects.classifier import Access
 from core.logic import LOGIC_KINDS, Logic
+from core.messages import Text, say
 from core.protocol.run_view import Briefing, CandidateView, Phase, RunStatus, StepKind
 from core.screen.effects import Effect, NativeDialog
 from core.screen.events import GESTURES, EventType
 from core.screen.geometry import Rect
 from core.screen.targets import Target
 from guidance.engine.autopilot_state import ActionAttempt, Pilot
-from guidance.engine.logic_state import Loop, Outcome, Table, Walk
+from guidance.engine.logic_state import Loop, Outcome, StoredOption, Table, Walk
 from guidance.engine.screen_observation import (
     Choice,
     Drop,
@@ -29,10 +30,10 @@ from guidance.engine.write_state import Answer, Write, worst_writes
 
 # Raised whenever the same observations could lead to other decisions.
 ENGINE_VERSION = 2
-DISABLED = "It is switched off. The page may want something else first."
+DISABLED = say("It is switched off. The page may want something else first.")
 # The `Value.step` of an input that was given once the run was under way.
 GIVEN_LATER = -1
-ANOTHER_RECORD = "This is not the record that you began with."
+ANOTHER_RECORD = say("This is not the record that you began with.")
 
 Proof = Literal["action", "outcome", "state", "arrival"]
 """
@@ -121,19 +122,19 @@ class Pick(Document):
 class Match(Document):
     way: Way
     ref: str | None = None
-    changes: list[str] = []
+    changes: list[Text] = []
 
 
 class Issue(Document):
     kind: IssueKind
-    reason: str = ""
+    reason: Text = ""
 
 
 class Advice(Document):
     move: Move
     step: int | None = None
     """Where to go back or skip ahead to."""
-    reason: str
+    reason: Text
 
 
 class Attempt(Document):
@@ -151,8 +152,8 @@ class Attempt(Document):
     acted: bool = False
     was_unmet: bool = Field(default=False, alias="seen_undone")
     """Whether the step's page has been observed with its success conditions unmet."""
-    hint: str | None = None
-    unmet: str | None = None
+    hint: Text | None = None
+    unmet: Text | None = None
     """Why the success conditions did not hold on the last screen."""
     on_page: bool = False
     was_on_page: bool = False
@@ -186,7 +187,7 @@ class Attempt(Document):
     rejection: Rejection | None = None
     corrected: list[str] | None = None
     """The refs of the fields that the person has changed since the form was rejected."""
-    options: list[str] | None = None
+    options: list[StoredOption] | None = None
     """The answers that a step with `logic` offers, since it cannot go on by itself."""
     is_timed: bool | None = None
     """Whether a waiting step's time has begun to run."""

@@ -1,5 +1,8 @@
 """The engine's transition function, `advance`: the only place where a run moves."""
 
+from core.conditions.types import page_says
+from core.language.sentences import includes
+from core.messages import say, sentences
 from core.screen.events import ENTRIES, MOVES
 from core.screen.geometry import contains
 from guidance.engine import advice, compose_steps, disambiguation, navigation, optional_steps, writes
@@ -30,6 +33,7 @@ from guidance.engine.observations import (
 from guidance.engine.screen_observation import Blocker, ScreenObservation, Value
 from guidance.engine.state import ANOTHER_RECORD, DISABLED, Attempt, Issue, State, StepSpec, Use
 
+NOT_FOUND = say("I can’t find it here.")
 ENTRIES_REMEMBERED = 50
 PRESSES = ("click", "double_click", "right_click")
 
@@ -157,7 +161,7 @@ def _display(state: State) -> Show | Finish:
     if state.status != "running":
         return Finish(status=state.status)
     fields = {"phase", "ref", "area", "hint", "candidates", "pointing", "advice", "briefing"}
-    shown = state.attempt.model_dump(include=fields)
+    shown = {name: getattr(state.attempt, name) for name in fields}
     asked = {"approval": transitions.due_approval(state), "handover": transitions.due_handover(state)}
     return Show(step=state.index, is_paused=state.is_paused, **shown, **asked)
 
@@ -217,20 +221,20 @@ def _on_screen(state: State, observed: ScreenObservation) -> State:
     attempt = attempt.replace(ref=where.ref, area=where.area, evidence=where.evidence, drop=where.drop)
     attempt = attempt.replace(choices=where.choices, ahead=observed.ahead)
     if attempt.acted and observed.errors and not writes.is_waiting(state):
-        hint = f"The page says: {observed.errors[0]}"
+        hint = page_says(observed.errors[0])
         attempt = attempt.replace(acted=False, used=None, issue=None, phase="ready", hint=hint)
     if attempt.phase == "checking":
         return state.replace(attempt=attempt)
     if not on_page:
         is_unconfirmed = attempt.acted and attempt.issue and attempt.issue.kind == "unconfirmed"
-        hint = _not_yet_hint(attempt) if is_unconfirmed else "This is not the page for this step."
+        hint = _not_yet_hint(attempt) if is_unconfirmed else say("This is not the page for this step.")
         hint = ANOTHER_RECORD if observed.is_another_record else hint
         attempt = attempt.replace(phase="elsewhere", hint=hint, pointing=False)
     elif observed.target in ("missing", "ambiguous"):
-        reason = observed.reason if observed.lacks_record else f"I can’t find it here. {observed.reason}"
+        reason = observed.reason if observed.lacks_record else sentences(NOT_FOUND, observed.reason)
         attempt = attempt.replace(phase="lost", hint=_not_yet_hint(attempt) if attempt.acted else reason)
     else:
-        kept = attempt.hint if attempt.phase == "ready" and attempt.hint != DISABLED else None
+        kept = attempt.hint if attempt.phase == "ready" and not includes(attempt.hint, DISABLED) else None
         attempt = attempt if attempt.acted else advice.withdraw(attempt)
         attempt = attempt.replace(phase="ready", hint=DISABLED if observed.blocker else kept)
     return state.replace(attempt=attempt)
@@ -293,7 +297,7 @@ def _on_action(state: State, acted: Acted) -> State:
     on_target = is_on_target(acted, spec, attempt)
     if on_target and performs(acted, spec):
         if attempt.drop and not (acted.drop and contains(attempt.drop.area, acted.drop)):
-            return state.replace(attempt=attempt.replace(hint="Drop it inside the dashed outline."))
+            return state.replace(attempt=attempt.replace(hint=say("Drop it inside the dashed outline.")))
         choice = next((each for each in attempt.choices if each.ref == acted.ref), None)
         if spec.record and choice:
             if spec.record not in state.known:
@@ -321,9 +325,12 @@ def _on_action(state: State, acted: Acted) -> State:
     phase = "ready" if attempt.phase == "checking" else attempt.phase
     attempt = attempt.replace(acted=False, used=None, phase=phase)
     if attempt.is_found and not spec.is_optional:
-        that = f"That was “{acted.label}”." if acted.label else "That was another control."
-        right = "one in the highlighted list" if attempt.area and attempt.choices else "the highlighted one"
-        attempt = attempt.replace(hint=f"{that} Use {right}.")
+        that = (
+            say("That was “{label}”.", label=acted.label) if acted.label else say("That was another control.")
+        )
+        is_listed = attempt.area and attempt.choices
+        right = say("Use one in the highlighted list.") if is_listed else say("Use the highlighted one.")
+        attempt = attempt.replace(hint=sentences(that, right))
     return state.replace(attempt=attempt)
 
 
@@ -347,7 +354,7 @@ def _on_timeout(state: State) -> State:
 
 
 def _not_yet_hint(attempt: Attempt) -> str:
-    return f"That has not worked yet. {attempt.unmet or ''}".strip()
+    return sentences(say("That has not worked yet."), attempt.unmet)
 
 
 def _close_step(state: State) -> State:

@@ -8,6 +8,7 @@ from core import limits
 from core.conditions.evaluation import compare_value
 from core.conditions.types import Condition, ElementIs, ElementValue, TextShown, UrlMatches
 from core.language.text import fold
+from core.messages import say
 from core.screen.bindings import Binding, Slot
 from core.screen.elements import MASK, Element, Screen
 from core.screen.events import ENTRIES
@@ -100,7 +101,11 @@ def with_expected_value(
 def missing_text_hint(slots: Iterable[Slot | None], known: Mapping[str, str]) -> str | None:
     """Return a hint if one of these slots is a composed text whose step was skipped or omitted."""
     slot = next((each for each in slots if each and each.is_composed and each.key not in known), None)
-    return f"“{slot.label}” has not been written. Go back to its step, or skip this one." if slot else None
+    return (
+        say("“{label}” has not been written. Go back to its step, or skip this one.", label=slot.label)
+        if slot
+        else None
+    )
 
 
 def _as_pasted(markdown: str, field: Element) -> str:

@@ -4,6 +4,7 @@ from pydantic import Field
 
 from core.documents import Document
 from core.effects.outcomes import WriteOutcome, WriteProblem
+from core.messages import Text
 from core.screen.effects import Effect
 
 
@@ -26,7 +27,7 @@ class EffectsVerdict(Document):
 
 class Write(Document):
     outcome: WriteOutcome
-    reason: str = ""
+    reason: Text = ""
 
 
 def worst_writes(*writes: dict[int, Write]) -> dict[int, Write]:

@@ -6,11 +6,20 @@ from dataclasses import replace
 from core.conditions.evaluation import Verdict, validate_precondition
 from core.conditions.page_types import page_type
 from core.conditions.screen_diff import compare_screens, new_errors
-from core.conditions.types import Condition, ElementIs, ElementPresent, ElementValue, PageChanged, TextShown
+from core.conditions.types import (
+    Condition,
+    ElementIs,
+    ElementPresent,
+    ElementValue,
+    PageChanged,
+    TextShown,
+    page_says,
+)
 from core.effects.classifier import classify
 from core.effects.outcomes import WriteProblem, find_write_problem, is_conclusive
 from core.effects.recorded import generalise_effects
 from core.language.text import matches_text
+from core.messages import say, sentences
 from core.resolver import find_element
 from core.screen.effects import Effect
 from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Element, Screen
@@ -21,7 +30,7 @@ from guidance.engine.state import Attempt, State
 from guidance.engine.step_plans import StepPlan
 from guidance.engine.write_state import EffectsVerdict
 
-LOST = "What the app answered was lost."
+LOST = say("What the app answered was lost.")
 
 
 def without_false_alerts(step: StepPlan, screen: Screen) -> Screen:
@@ -61,7 +70,7 @@ def judge_effects(state: State, step: StepPlan, before: Screen, after: Screen) -
     if failure and _was_refused(failure, step, live, before, after):
         failure = WriteProblem(outcome="refused", reason=failure.reason)
     if failure and (errors := new_errors(before, after)):
-        failure = failure.replace(reason=f"{failure.reason} The page says: {errors[0]}")
+        failure = failure.replace(reason=sentences(failure.reason, page_says(errors[0])))
     released = state.observed.get(state.index, [])
     live_facts = replace(step.facts, effects=step.effects.replace(requests=[*live, *released]))
     return EffectsVerdict(
@@ -106,9 +115,9 @@ def extra_verdicts(
     """Yield verdicts on the app's answer and on a write's result page, whatever the step's conditions."""
     step, attempt = steps[state.index], state.attempt
     if verdict and verdict.is_conclusive:
-        yield Verdict(holds=True, confidence=1, reason="The app answered as it did in the recording.")
+        yield Verdict(holds=True, confidence=1, reason=say("The app answered as it did in the recording."))
     if (attempt.acted or attempt.autopilot.has_begun) and _is_still_on_the_old_page(step, before, after):
-        yield Verdict(holds=False, confidence=0.9, reason="The next page has not loaded.")
+        yield Verdict(holds=False, confidence=0.9, reason=say("The next page has not loaded."))
     if not (attempt.autopilot.may_have_written or (verdict and step.may_write)):
         return
     own = _page_problems(step, attempt, before, after, is_answered=bool(verdict and verdict.is_conclusive))
@@ -131,19 +140,22 @@ def _is_still_on_the_old_page(step: StepPlan, before: Screen, after: Screen) -> 
 def _page_problems(
     step: StepPlan, attempt: Attempt, before: Screen, after: Screen, *, is_answered: bool
 ) -> Iterator[str]:
-    yield from (f"The page says: {each}" for each in new_errors(before, after)[:1])
-    yield from (f"The app has marked “{each}” as wrong." for each in _newly_invalid(before, after)[:1])
+    yield from map(page_says, new_errors(before, after)[:1])
+    yield from (
+        say("The app has marked “{label}” as wrong.", label=each)
+        for each in _newly_invalid(before, after)[:1]
+    )
     used = after.element_with(attempt.used.ref) if attempt.used else None
     if step.effects.closes_form and used and step.target and used.label == step.target.label:
-        yield "The form is still there, though it went in the recording."
+        yield say("The form is still there, though it went in the recording.")
     old = {(each.ref, each.label) for each in before.elements}
     new = after.replace(elements=[each for each in after.elements if (each.ref, each.label) not in old])
     for each in (each for each in step.success if isinstance(each, TextShown)):
         if validate_precondition(each, after).holds:
             if attempt.autopilot.has_begun and not (is_answered or validate_precondition(each, new).holds):
-                yield "The page said the same before."
+                yield say("The page said the same before.")
         elif step.is_translated(after) and not _has_a_new_message(before, after):
-            yield "The page shows no confirmation."
+            yield say("The page shows no confirmation.")
 
 
 def _was_refused(

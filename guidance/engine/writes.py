@@ -1,6 +1,7 @@
 """Transitions that record each write's outcome, and keep a step open until the app has answered."""
 
 from core.effects.outcomes import WriteProblem
+from core.messages import say, sentences
 from core.protocol.autopilot import Handover
 from core.screen.events import ENTRIES, GESTURES
 from guidance.engine.observations import Answered
@@ -8,9 +9,9 @@ from guidance.engine.screen_observation import ScreenObservation
 from guidance.engine.state import State
 from guidance.engine.write_state import Answer, EffectsVerdict, Write
 
-NO_EVIDENCE = "Nothing has shown that it worked."
-LOOK_FIRST = "It may have been saved, so look in the app before you do it again."
-NOT_SAVED = "Nothing was saved."
+NO_EVIDENCE = say("Nothing has shown that it worked.")
+LOOK_FIRST = say("It may have been saved, so look in the app before you do it again.")
+NOT_SAVED = say("Nothing was saved.")
 _UNANSWERED = Write(outcome="unknown", reason=NO_EVIDENCE)
 
 
@@ -75,7 +76,7 @@ def _on_late_verdict(state: State, step: int, verdict: EffectsVerdict, *, is_fin
         write = Write(outcome="verified") if is_shown else Write(outcome="unknown")
         return set_outcome(state, step, write if verdict.may_have_written else None)
     state = set_outcome(state, step, Write(outcome=failure.outcome, reason=failure.reason))
-    hint = f"About step {step + 1}: {handover_for(failure).words}"
+    hint = say("About step {step}: {problem}", step=step + 1, problem=handover_for(failure).words)
     return state.replace(attempt=state.attempt.replace(hint=hint)) if is_final else state
 
 
@@ -135,14 +136,14 @@ def after_screen(state: State, new: State, observed: ScreenObservation) -> State
         return new if has_sent else set_outcome(new, index, None)  # The act failed before it sent anything.
     if verdict.failure:
         return _on_failure(new, verdict.failure, is_a_write=verdict.may_have_written, observed=observed)
-    unmet = Write(outcome="unknown", reason=f"{NO_EVIDENCE} {attempt.unmet or ''}".strip())
+    unmet = Write(outcome="unknown", reason=sentences(NO_EVIDENCE, attempt.unmet))
     return set_outcome(new, index, unmet) if index in new.writes else new
 
 
 def handover_for(failure: WriteProblem) -> Handover:
     if failure.outcome == "refused":
-        return Handover(kind="failed", words=f"{failure.reason} {NOT_SAVED}")
-    return Handover(kind="unknown", words=f"{failure.reason} {LOOK_FIRST}")
+        return Handover(kind="failed", words=sentences(failure.reason, NOT_SAVED))
+    return Handover(kind="unknown", words=sentences(failure.reason, LOOK_FIRST))
 
 
 def _on_failure(
@@ -155,7 +156,7 @@ def _on_failure(
     if attempt.phase == "checking":
         phase = "ready" if attempt.is_found else "lost" if observed.is_on_page else "elsewhere"
         attempt = attempt.replace(phase=phase)
-    hint = f"{words} {attempt.hint}" if attempt.phase == "blocked" else words
+    hint = sentences(words, attempt.hint) if attempt.phase == "blocked" else words
     state = state.replace(attempt=attempt.replace(hint=hint, is_stuck=False, advice=None))
     write = Write(outcome=failure.outcome, reason=failure.reason)
     return set_outcome(state, state.index, write) if is_a_write else state

@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
 
 from guidance.repairs.models import Confirmation, Repair
 from guidance.repairs.services import repairs
@@ -18,6 +19,6 @@ class RepairAdmin(TeamAdmin):
     search_fields = ["step__instruction", "changes"]
     inlines = [ConfirmationInline]
     actions = [
-        service_action(repairs.accept, "Accept the selected repairs", "Accepted"),
-        service_action(repairs.dismiss, "Dismiss the selected repairs", "Dismissed"),
+        service_action(repairs.accept, _("Accept the selected repairs"), _("Accepted")),
+        service_action(repairs.dismiss, _("Dismiss the selected repairs"), _("Dismissed")),
     ]

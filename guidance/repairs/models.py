@@ -7,12 +7,15 @@ from django.db import models
 from django.db.models import Case, Exists, F, OuterRef, Q, Value, When
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from core import limits
 from core.conditions.types import Condition, read_conditions
 from core.resolver.sameness import is_same_control
 from core.screen.targets import Target
 from guidance.runs.models import FORMAT, Execution
+from infra.languages import MessageField, words
 from infra.models import TeamOwned
 from procedures.models import Procedure, Step, Version
 from recorder.models import Screenshot
@@ -44,36 +47,64 @@ class Repair(TeamOwned):
     """A new target for one step, or a new address or confirmation."""
 
     class Status(models.TextChoices):
-        OPEN = "open"
-        ACCEPTED = "accepted"
-        DISMISSED = "dismissed"
-        STALE = "stale"
+        OPEN = "open", pgettext_lazy("status", "Open")
+        ACCEPTED = "accepted", _("Accepted")
+        DISMISSED = "dismissed", _("Dismissed")
+        STALE = "stale", _("Stale")
 
-    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="repairs")
-    key = models.UUIDField(editable=False, help_text="The step's, in every version.")
-    step = models.ForeignKey(Step, models.CASCADE, related_name="+", help_text="As it was before.")
-    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
-    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    target = models.JSONField()
-    conditions = models.JSONField(default=list, blank=True, help_text="Pairs of an old and a new condition.")
-    has_twins = models.BooleanField(default=False, help_text="Only its place told it from another control.")
-    changes = models.TextField(help_text="One sentence a line.")
-    screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="+")
-    source = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="offers")
-    version = models.ForeignKey(Version, models.CASCADE, null=True, blank=True, related_name="+")
-    decided_at = models.DateTimeField(null=True, blank=True)
+    procedure = models.ForeignKey(
+        Procedure, models.CASCADE, verbose_name=_("procedure"), related_name="repairs"
+    )
+    key = models.UUIDField(
+        verbose_name=_("key"), editable=False, help_text=_("The step's, in every version.")
+    )
+    step = models.ForeignKey(
+        Step, models.CASCADE, verbose_name=_("step"), related_name="+", help_text=_("As it was before.")
+    )
+    status = models.CharField(verbose_name=_("status"), max_length=10, choices=Status, default=Status.OPEN)
+    format = models.PositiveSmallIntegerField(verbose_name=_("format"), default=FORMAT, editable=False)
+    target = models.JSONField(verbose_name=_("target"))
+    conditions = models.JSONField(
+        verbose_name=_("conditions"),
+        default=list,
+        blank=True,
+        help_text=_("Pairs of an old and a new condition."),
+    )
+    has_twins = models.BooleanField(
+        verbose_name=_("has twins"),
+        default=False,
+        help_text=_("Only its place told it from another control."),
+    )
+    changes = MessageField(verbose_name=_("changes"), help_text=_("One sentence a line."))
+    screenshot = models.ForeignKey(
+        Screenshot, models.RESTRICT, verbose_name=_("screenshot"), null=True, blank=True, related_name="+"
+    )
+    source = models.ForeignKey(
+        "self", models.SET_NULL, verbose_name=_("source"), null=True, blank=True, related_name="offers"
+    )
+    version = models.ForeignKey(
+        Version, models.CASCADE, verbose_name=_("version"), null=True, blank=True, related_name="+"
+    )
+    decided_at = models.DateTimeField(verbose_name=_("decided at"), null=True, blank=True)
     decided_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        verbose_name=_("decided by"),
+        null=True,
+        blank=True,
+        related_name="+",
     )
 
     objects = RepairQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("repair")
+        verbose_name_plural = _("repairs")
         db_table = "guidance_repair"
         ordering = ["created_at"]
 
     def __str__(self) -> str:
-        return f"Repair of: {self.step}"
+        return _("Repair of: {step}").format(step=self.step)
 
     def get_absolute_url(self) -> str:
         return reverse("repairs:repair", args=[self.pk])
@@ -96,7 +127,8 @@ class Repair(TeamOwned):
 
     @property
     def sentences(self) -> list[str]:
-        return self.changes.splitlines()
+        """The changes, in the active language."""
+        return words(self.changes).splitlines()
 
     @property
     def people(self) -> list[str]:
@@ -127,23 +159,30 @@ class Confirmation(TeamOwned):
     """A run that used a repair's control, and whose step was then verified."""
 
     class Way(models.TextChoices):
-        FOUND = "found", "used the control that Stepmark found"
-        CHOSEN = "chosen", "chose it from the candidates"
-        POINTED = "pointed", "pointed at it"
+        FOUND = "found", _("used the control that Stepmark found")
+        CHOSEN = "chosen", _("chose it from the candidates")
+        POINTED = "pointed", _("pointed at it")
 
     repair = models.ForeignKey(Repair, models.CASCADE, related_name="confirmations")
-    execution = models.ForeignKey(Execution, models.CASCADE, related_name="+")
-    way = models.CharField(max_length=10, choices=Way)
+    execution = models.ForeignKey(Execution, models.CASCADE, verbose_name=_("execution"), related_name="+")
+    way = models.CharField(verbose_name=_("way"), max_length=10, choices=Way)
 
     objects = EditorsQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("confirmation")
+        verbose_name_plural = _("confirmations")
         db_table = "guidance_confirmation"
         ordering = ["created_at"]
         constraints = [models.UniqueConstraint(fields=["repair", "execution"], name="one_confirmation_a_run")]
 
     def __str__(self) -> str:
-        return f"{self.execution.actor_name} {self.get_way_display()}"
+        sentences = {
+            "found": _("{name} used the control that Stepmark found"),
+            "chosen": _("{name} chose it from the candidates"),
+            "pointed": _("{name} pointed at it"),
+        }
+        return sentences[self.way].format(name=self.execution.actor_name)
 
 
 class RepairPolicy(TeamOwned):
@@ -170,18 +209,18 @@ class StepIssue(TeamOwned):
     """The issue that the latest run met at a step. It counts until the step is changed."""
 
     class Kind(models.TextChoices):
-        DRIFTED = "drifted", "Its control has changed."
-        CHOSEN = "chosen", "Its control was in doubt, and someone had to choose it."
-        POINTED = "pointed", "Someone had to point at its control."
-        MISSING = "missing", "Its control could not be found."
-        UNCONFIRMED = "unconfirmed", "Its control was used, but its checks did not hold."
-        MOVED = "moved", "Its control is there, but the page is not the one that its checks expect."
+        DRIFTED = "drifted", _("Its control has changed.")
+        CHOSEN = "chosen", _("Its control was in doubt, and someone had to choose it.")
+        POINTED = "pointed", _("Someone had to point at its control.")
+        MISSING = "missing", _("Its control could not be found.")
+        UNCONFIRMED = "unconfirmed", _("Its control was used, but its checks did not hold.")
+        MOVED = "moved", _("Its control is there, but the page is not the one that its checks expect.")
 
     procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="issues")
     key = models.UUIDField(editable=False, help_text="The step's, in every version.")
     step = models.ForeignKey(Step, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=20, choices=Kind)
-    reason = models.TextField(blank=True)
+    reason = MessageField(blank=True)
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     failed_for = models.JSONField(
         default=list, help_text="Whose the last runs were, if they all failed here."

@@ -7,13 +7,16 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from core import limits
+from core.messages import say, say_count, sentences
 from guidance.repairs.models import Repair
 from guidance.repairs.services import repairs
 from guidance.repairs.services.review_flags import review_flags_for
+from infra.languages import words
 from infra.web.forms import require_valid
 from infra.web.views import paginate
 from procedures.models import Procedure
@@ -22,8 +25,8 @@ from teams.access import MemberRequest, get_visible, member_required
 
 
 class PolicyForm(forms.Form):
-    automatic = forms.BooleanField(required=False)
-    quorum = forms.IntegerField(label="Number of people")
+    automatic = forms.BooleanField(label=gettext_lazy("Automatic"), required=False)
+    quorum = forms.IntegerField(label=gettext_lazy("Number of people"))
 
 
 @member_required
@@ -86,7 +89,7 @@ def repairs_accept(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def repair_dismiss(request: MemberRequest, pk: UUID) -> HttpResponse:
     repairs.dismiss(request.member, get_visible(Repair, request.member, pk=pk))
-    messages.success(request, "Dismissed the repair. It will not be proposed again unless you reopen it.")
+    messages.success(request, _("Dismissed the repair. It will not be proposed again unless you reopen it."))
     return redirect("repairs:repairs")
 
 
@@ -96,7 +99,9 @@ def repair_reopen(request: MemberRequest, pk: UUID) -> HttpResponse:
     repair = get_visible(Repair, request.member, pk=pk)
     repairs.reopen(request.member, repair)
     is_open = repair.status == Repair.Status.OPEN
-    messages.success(request, "Reopened the repair." if is_open else "Runs can propose this control again.")
+    messages.success(
+        request, _("Reopened the repair.") if is_open else _("Runs can propose this control again.")
+    )
     return redirect(repair)
 
 
@@ -105,7 +110,7 @@ def repair_reopen(request: MemberRequest, pk: UUID) -> HttpResponse:
 def policy_save(request: MemberRequest) -> HttpResponse:
     wanted = require_valid(PolicyForm(request.POST))
     repairs.set_quorum(request.member, wanted["quorum"] if wanted["automatic"] else None)
-    messages.success(request, "Saved how repairs are applied.")
+    messages.success(request, _("Saved how repairs are applied."))
     return redirect("repairs:repairs")
 
 
@@ -123,6 +128,11 @@ def _group_context(procedure: Procedure, shown: list[Repair], waiting: list[Repa
 
 def _accepted_response(request: MemberRequest, acceptance: repairs.Acceptance) -> HttpResponse:
     version, count = acceptance.version, len(acceptance.offers)
-    offered = f" The same repair is now offered for {count} other step{pluralize(count)}." if count else ""
-    messages.success(request, f"Published version {version.number} of “{version.title}”.{offered}")
+    published = say("Published version {number} of “{title}”.", number=version.number, title=version.title)
+    offered = say_count(
+        "The same repair is now offered for {count} other step.",
+        "The same repair is now offered for {count} other steps.",
+        count,
+    )
+    messages.success(request, words(sentences(published, offered if count else None)))
     return redirect("repairs:repairs")

@@ -16,6 +16,7 @@ from guidance.engine.observations import Pressed
 from guidance.runs.models import Execution, LogEntry, RunFile
 from guidance.runs.services import effects, executions, files
 from guidance.runs.services.compose_steps import outputs_of
+from guidance.runs.services.replay import in_english
 from guidance.runs.services.results import Results, as_json
 from infra.api.fields import DocumentField
 from infra.api.filters import Since
@@ -54,6 +55,10 @@ class LogEntrySerializer(serializers.ModelSerializer[LogEntry]):
     class Meta:
         model = LogEntry
         fields = ["seq", "engine_version", "step", "observation", "commands", "created_at"]
+
+    def to_representation(self, instance: LogEntry) -> dict[str, Any]:
+        data = super().to_representation(instance)
+        return data | {name: in_english(data[name]) for name in ("observation", "commands")}
 
 
 class OutputViews(RootModel[list[OutputView]]):

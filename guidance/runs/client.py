@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from core.errors import Invalid
+from core.messages import say
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,6 @@ class Client:
     def acting_browser(self, *, field: str) -> str:
         if not (self.browser and "act" in self.capabilities):
             raise Invalid(
-                "Name `act` among the capabilities in hello first, and give a `client`.", field=field
+                say("Name `act` among the capabilities in hello first, and give a `client`."), field=field
             )
         return self.browser

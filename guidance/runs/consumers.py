@@ -7,14 +7,18 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
+from urllib.parse import parse_qs
 from uuid import UUID
 
 from channels.consumer import get_handler_name
 from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.utils import translation
 
 from core import limits
 from core.documents import Document, read_json
 from core.errors import Invalid, NotFound, Outage, RateLimited, Refusal, Unauthorized
+from core.messages import say
 from core.protocol import messages
 from core.protocol.messages import PROTOCOL, Hello, Ping, RunMessage
 from core.protocol.run_view import RunView
@@ -26,8 +30,10 @@ from guidance.runs.services import browser_locks, dispatch, executions, starting
 from guidance.runs.services.dispatch import Report
 from guidance.runs.services.run_views import build_run_view
 from infra import outages
+from infra.languages import words
 from infra.metrics import MESSAGES
 from infra.threads import in_slow_thread, in_thread
+from teams.languages import language_for
 from teams.models import Membership
 from teams.services import logins
 from teams.services.tokens import bearer_token, find_token, is_valid_token
@@ -55,6 +61,12 @@ class ClientConsumer(AsyncWebsocketConsumer):
 
     token: str | None = None
     client = Client()
+    accept_language = ""
+    """The handshake's `Accept-Language` header."""
+    language: str = settings.LANGUAGE_CODE
+    """The reader's language. It is looked up with the member, so a new choice holds from the next ping."""
+    is_for_a_program = False
+    """Whether to send English, whatever the header and the person's choice."""
     following: tuple[UUID, ...] = ()
     """The id of the current run; or that of the current task, then of its run if it has one."""
     execution: Execution | None = None
@@ -73,6 +85,10 @@ class ClientConsumer(AsyncWebsocketConsumer):
         await getattr(self, get_handler_name(message))(message)
 
     async def connect(self) -> None:
+        self.accept_language = dict(self.scope["headers"]).get(b"accept-language", b"").decode("latin-1")
+        self.language = language_for(None, self.accept_language)
+        query = parse_qs(self.scope["query_string"].decode("latin-1"))
+        self.is_for_a_program = query.get("language") == ["en"]
         await self.accept()
         self._start_timer(limits.HELLO_SECONDS, partial(self.close, CLOSE_BASE + Unauthorized.status))
 
@@ -123,7 +139,9 @@ class ClientConsumer(AsyncWebsocketConsumer):
         minute = int(time.monotonic() // 60)
         self.message_count = minute, self.message_count[1] + 1 if self.message_count[0] == minute else 1
         if self.message_count[1] > limits.SOCKET_MESSAGES_A_MINUTE:
-            raise RateLimited(f"A socket takes {limits.SOCKET_MESSAGES_A_MINUTE:,} messages a minute.")
+            raise RateLimited(
+                say("A socket takes {most:,} messages a minute.", most=limits.SOCKET_MESSAGES_A_MINUTE)
+            )
 
     async def _reply(self, message: messages.ClientMessage, *, is_slow: bool) -> None:
         if isinstance(message, Hello):
@@ -137,7 +155,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
             # Runs under way go first.
             is_new = isinstance(message, messages.StartRun | messages.StartTask)
             if is_new and not await in_thread.wait_until_idle(limits.RUN_START_SECONDS):
-                raise Overloaded("Stepmark is too busy to start another run. Try again in a minute.")
+                raise Overloaded(say("Stepmark is too busy to start another run. Try again in a minute."))
             revision = self.revision
             pool = in_slow_thread if is_slow or getattr(message, "screenshot", None) else in_thread
             await self._send_view(view := await pool(self._handle, message))
@@ -152,7 +170,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
         self.token = hello.token or bearer_token(header) or ""
         member = await in_thread(self._member)
         if hello.protocol < 1:
-            raise Invalid(f"This server speaks protocol {PROTOCOL}.", field="protocol")
+            raise Invalid(say("This server speaks protocol {protocol}.", protocol=PROTOCOL), field="protocol")
         self._stop_timer()
         self.groups = [*self.groups, logins.channel_group(member.user_id)]
         await self.channel_layer.group_add(self.groups[-1], self.channel_name)
@@ -164,17 +182,22 @@ class ClientConsumer(AsyncWebsocketConsumer):
     def _member(self) -> Membership:
         """Return the token's member. Each message does this, since a revocation's broadcast can be lost."""
         if self.token is None:
-            raise Unauthorized("Open with a hello message.", field="type")
+            raise Unauthorized(say("Open with a hello message."), field="type")
         if (token := find_token(self.token)) is None:
-            raise Unauthorized("This token is unknown or has been revoked.", field="token")
+            raise Unauthorized(say("This token is unknown or has been revoked."), field="token")
         if token.is_read_only:
-            raise Unauthorized("This token may only read, so it cannot run procedures.", field="token")
+            raise Unauthorized(say("This token may only read, so it cannot run procedures."), field="token")
+        self.language = language_for(token.membership.user, self.accept_language)
         return token.membership
 
+    def _in_readers_language(self) -> translation.override:
+        return translation.override(settings.LANGUAGE_CODE if self.is_for_a_program else self.language)
+
     def _view_of(self, execution: Execution, reply_to: str | None = None) -> RunView:
-        return browser_locks.restrict_view(
-            self.client.browser, build_run_view(execution, reply_to), holder=execution.pk
-        )
+        self.is_for_a_program |= execution.is_headless
+        with self._in_readers_language():
+            view = build_run_view(execution, reply_to)
+        return browser_locks.restrict_view(self.client.browser, view, holder=execution.pk)
 
     def _handle(self, message: messages.StartRun | messages.StartTask | RunMessage) -> RunView:
         kept, self.execution = self.execution, None
@@ -187,7 +210,8 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 return self._view_of(kept, message.id)
         member, self.has_unused_screens = self._member(), not isinstance(message, messages.StartRun)
         if isinstance(message, messages.StartTask):
-            return hooks.task_handler().start(member, message, self.client)
+            with self._in_readers_language():
+                return hooks.task_handler().start(member, message, self.client)
         if isinstance(message, messages.StartRun):
             execution = starting.start(
                 member,
@@ -200,7 +224,8 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 capabilities=self.client.capabilities,
             )
         elif hooks.task_handler().is_own_task(member, message.execution):
-            return hooks.task_handler().receive(member, message.execution, message, self.client)
+            with self._in_readers_language():
+                return hooks.task_handler().receive(member, message.execution, message, self.client)
         else:
             execution = executions.find_own_execution(member, message.execution)
         dispatch.deliver(member, execution, message, self.client)
@@ -210,7 +235,8 @@ class ClientConsumer(AsyncWebsocketConsumer):
     async def _refresh(self, tick: Tick | None = None, *, only_if_new: bool = False) -> None:
         def current(execution_id: UUID) -> RunView:
             if hooks.task_handler().is_own_task(member := self._member(), execution_id):
-                return hooks.task_handler().receive(member, execution_id, tick, self.client)
+                with self._in_readers_language():
+                    return hooks.task_handler().receive(member, execution_id, tick, self.client)
             execution = executions.find_own_execution(member, execution_id)
             if tick:
                 executions.report(execution, tick)
@@ -276,9 +302,11 @@ class ClientConsumer(AsyncWebsocketConsumer):
             await self.close(CLOSE_BASE + refusal.status)
 
     async def _send(self, message: Document) -> None:
+        with self._in_readers_language():
+            text = message.as_text(words)
         # The client has gone, and `disconnect` is next.
         with suppress(OSError):
-            await self.send(message.as_text())
+            await self.send(text)
 
 
 class WatchConsumer(AsyncWebsocketConsumer):

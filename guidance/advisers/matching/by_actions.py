@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from core.language.text import fold
+from core.messages import say
 from core.resolver import find_element
 from core.screen.elements import Screen
 from core.screen.events import ENTRIES, Event
@@ -175,10 +176,12 @@ def _to_match(
     return ProcedureMatch(
         procedure,
         relevance=share * max(0, min(1, chain.evidence / (ENOUGH + 1))),
-        reasons=[f"You have done: {steps[index].words}" for index in chain.steps],
+        reasons=[
+            say("You have done: {instruction}", instruction=steps[index].words) for index in chain.steps
+        ],
         is_enough=chain.evidence >= ENOUGH,
         step=step,
-        problems=["The next step’s control is not in sight."] if is_lost else [],
+        problems=[say("The next step’s control is not in sight.")] if is_lost else [],
     )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from core.messages import say
 from core.screen.elements import Screen
 from guidance.advisers.matching import ProcedureMatch, ProcedureMatches
 from procedures import index_terms
@@ -39,8 +40,8 @@ def match(screens: Sequence[Screen], procedures: Iterable[Procedure]) -> Procedu
         ProcedureMatch(
             procedure,
             relevance=share / len(equals),
-            problems=["Other procedures begin on this page too."] if equals[1:] else [],
-            reasons=[f"This looks like the page for: {step.words}"],
+            problems=[say("Other procedures begin on this page too.")] if equals[1:] else [],
+            reasons=[say("This looks like the page for: {instruction}", instruction=step.words)],
             is_enough=share >= ENOUGH,
             step=None if step == first_steps(list(procedure.current.steps.all()))[0] else step,
         )

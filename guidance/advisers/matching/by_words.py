@@ -15,6 +15,7 @@ from core.language.vocabulary import (
     terms_of,
     words_of,
 )
+from core.messages import say
 from guidance.advisers.matching import ProcedureMatch, ProcedureMatches
 from procedures import index_terms
 from procedures.models import Procedure
@@ -92,7 +93,11 @@ def match(words: Sequence[Word], procedures: Iterable[Procedure], url: str | Non
         is_here = procedure.site is not None and procedure.site.covers(url)
         relevance *= 1 if is_here or not url else 0.97
         is_titled = name == version.title or relevance <= DESCRIBED
-        reason = "It matches the words of your question." if is_titled else f"It is also known as “{name}”."
+        reason = (
+            say("It matches the words of your question.")
+            if is_titled
+            else say("It is also known as “{name}”.", name=name)
+        )
         if relevance >= WORTH_LISTING:
             found.append(ProcedureMatch(procedure, relevance, [reason], is_enough=relevance >= ENOUGH))
     found.sort(key=lambda each: -each.relevance)

@@ -16,6 +16,7 @@ from core.protocol.inquiries import InquiryView, NewInquiry
 from guidance.assist.models import Inquiry, Pin, ProcedureRequest
 from guidance.assist.services import inquiries, pins, requests
 from infra.api.fields import DocumentField, ModelSerializer, TextField, VisibleField
+from infra.languages import words
 from procedures.models import Procedure
 from teams.access import get_visible
 from teams.api.base import MemberView, TeamViewSet, TrashingViewSet
@@ -53,7 +54,7 @@ class InquiryDetail(MemberView):
 
 
 def _inquiry_response(inquiry: Inquiry) -> Response:
-    return Response(InquiryView.model_validate(inquiry, from_attributes=True).as_json())
+    return Response(InquiryView.model_validate(inquiry, from_attributes=True).as_json(words))
 
 
 class PinSerializer(ModelSerializer):

@@ -14,6 +14,7 @@ from rest_framework.reverse import reverse
 
 from core.documents import Document
 from core.errors import Conflict, Invalid, Refusal
+from core.messages import say
 from core.protocol.inquiries import Intent, Suggestion
 from core.protocol.run_view import RunView
 from core.screen.elements import Screen
@@ -24,6 +25,7 @@ from guidance.assist.services import inquiries, screenshot_clients
 from guidance.engine.observations import Pressed
 from guidance.runs.services.run_views import build_run_view
 from infra.api.fields import IMAGE
+from infra.languages import words
 from procedures.models import Step
 from recorder.images import Picture, read_data_url, read_picture
 from recorder.models import RecordedEvent
@@ -91,7 +93,7 @@ class ScreenshotEvent(MemberView):
         except Refusal as refusal:
             field = REQUEST_FIELDS.get(refusal.field or "", refusal.field)
             raise type(refusal)(refusal.message, field=field) from None
-        return Response(answer.as_json())
+        return Response(answer.as_json(words))
 
     def _answer(self, event: ScreenshotEventRequest) -> ScreenshotEventAnswer:
         picture = _picture_at(event.screenshot_url, self.member)
@@ -105,7 +107,9 @@ class ScreenshotEvent(MemberView):
         if execution:
             return ScreenshotEventAnswer(screen=screen, guidance=build_run_view(execution))
         if (found := screenshot_clients.suggest(self.member, session, screen)) is None:
-            raise Conflict("A later screenshot of this session has replaced this one.", field="session_id")
+            raise Conflict(
+                say("A later screenshot of this session has replaced this one."), field="session_id"
+            )
         return ScreenshotEventAnswer(
             screen=screen, intent=found.intent, offer=found.selection, others=found.others
         )
@@ -137,6 +141,9 @@ def _picture_at(url: str, member: Membership) -> Picture:
         if row and row.screenshot:
             return read_picture(row.screenshot.content())
     raise Invalid(
-        "Give a data URL, or the address of a screenshot that was uploaded here. The server fetches nothing.",
+        say(
+            "Give a data URL, or the address of a screenshot that was uploaded here. The server "
+            "fetches nothing."
+        ),
         field="screenshot_url",
     )

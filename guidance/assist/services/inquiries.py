@@ -10,11 +10,13 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import Invalid
+from core.messages import say
 from core.protocol.inquiries import Findings, Intent, NewInquiry, Suggestion
 from core.screen.events import Event
 from guidance.advisers import intent, selection
 from guidance.advisers.intent import Clues
 from guidance.advisers.matching import ProcedureMatch, ProcedureMatches, by_actions, by_screenshot, by_words
+from guidance.advisers.readers import for_reader
 from guidance.assist.models import Inquiry
 from guidance.repairs.services.health import Health, health_of
 from infra.jobs.models import Queue
@@ -28,13 +30,12 @@ ANSWER = JobKind("assist.answer_inquiry", Queue.LIVE)
 OTHERS = 4
 # A model's choice with a lower relevance than this is ignored.
 MIN_RELEVANCE = 0.7
-HEALTH = {"broken": "Recent runs have failed at step {}.", "drifting": "The app has changed at step {}."}
 
 
 def inquire(member: Membership, asked: NewInquiry) -> Inquiry:
     question = (asked.question or "").strip()
     if not (question or asked.events):
-        raise Invalid("Give a question, or the person’s last events.", field="question")
+        raise Invalid(say("Give a question, or the person’s last events."), field="question")
     for url in {event.url for event in asked.events} | {asked.screen.url if asked.screen else None}:
         require_recordable(member.team_id, url, field="events" if asked.events else "screen.url")
     events, screens = list(map(_without_typing, asked.events)), [asked.screen] if asked.screen else []
@@ -82,7 +83,7 @@ def answer(inquiry_id: UUID, *, use_model: bool = True) -> None:
     if gateway.is_configured() and (clues.question or (is_open and matches.ranked)):
         if not (current.update(findings=findings.as_json()) and use_model):
             return
-        findings = _refine_with_model(inquiry.team_id, clues, matches, findings)
+        findings = _refine_with_model(inquiry, clues, matches, findings)
     # A screenshot client keeps no state, so its screens are kept for its next request.
     kept = {} if clues.question or clues.events else inquiry.clues
     current.update(findings=findings.as_json(), clues=kept, is_final=True)
@@ -103,9 +104,11 @@ def find_matches(team_id: UUID, clues: Clues) -> ProcedureMatches:
     return ProcedureMatches([], is_clear=False)
 
 
-def _refine_with_model(team_id: UUID, clues: Clues, matches: ProcedureMatches, plain: Findings) -> Findings:
+def _refine_with_model(
+    inquiry: Inquiry, clues: Clues, matches: ProcedureMatches, plain: Findings
+) -> Findings:
     """Have a model choose among the matches. Its rewordings of a question may add more of them."""
-    seconds = limits.ADVICE_SECONDS / 2
+    team_id, seconds = inquiry.team_id, limits.ADVICE_SECONDS / 2
     inferred = gateway.ask(team_id, intent.build_question(clues), seconds=seconds) or plain.intent
     candidates = [each for each in matches.ranked if each.is_enough or not clues.events]
     for phrase in [inferred.description, *inferred.alternatives] if clues.question else []:
@@ -113,7 +116,7 @@ def _refine_with_model(team_id: UUID, clues: Clues, matches: ProcedureMatches, p
         reworded = find_matches(team_id, clues.replace(question=phrase or clues.question)).ranked
         candidates += [each for each in reworded if each.procedure not in known]
     candidates = candidates[: limits.SHORTLIST]
-    question = selection.build_question(inferred, clues.screen, candidates)
+    question = for_reader(selection.build_question(inferred, clues.screen, candidates), inquiry.user)
     chosen = gateway.ask(team_id, question, seconds=seconds) if candidates else None
     if chosen is None or chosen.number is None or chosen.relevance < MIN_RELEVANCE:
         return plain.replace(intent=inferred)
@@ -123,7 +126,10 @@ def _refine_with_model(team_id: UUID, clues: Clues, matches: ProcedureMatches, p
 def _findings(inferred: Intent, candidates: Sequence[ProcedureMatch], chosen: selection.Answer) -> Findings:
     rest = list(candidates)
     best = [rest.pop(chosen.number - 1)] if chosen.number else []
-    best = [replace(each, **chosen.model_dump(exclude={"number"})) for each in best]
+    best = [
+        replace(each, relevance=chosen.relevance, reasons=chosen.reasons, problems=chosen.problems)
+        for each in best
+    ]
     shown = [*best, *rest[:OTHERS]]
     health = health_of(each.procedure for each in shown) if shown else {}
     suggestions = [_suggestion(each, health[each.procedure.pk]) for each in shown]
@@ -131,15 +137,22 @@ def _findings(inferred: Intent, candidates: Sequence[ProcedureMatch], chosen: se
 
 
 def _suggestion(match: ProcedureMatch, health: Health) -> Suggestion:
-    warning = [HEALTH[health.status].format(health.step)] if health.status in HEALTH else []
     return Suggestion(
         procedure=match.procedure.pk,
         title=match.procedure.current.title,
         relevance=round(match.relevance, 2),
         reasons=match.reasons,
-        problems=[*match.problems, *warning],
+        problems=[*match.problems, *_warnings(health)],
         step=match.step.position + 1 if match.step else 1,
         join_at=match.step and match.step.key,
+    )
+
+
+def _warnings(health: Health) -> list[str]:
+    if health.status == "broken":
+        return [say("Recent runs have failed at step {step}.", step=health.step)]
+    return (
+        [say("The app has changed at step {step}.", step=health.step)] if health.status == "drifting" else []
     )
 
 

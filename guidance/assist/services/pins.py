@@ -8,6 +8,7 @@ from django.db import transaction
 
 from core import limits
 from core.errors import Invalid
+from core.messages import say
 from core.protocol.help import Help, Page, PinView, ProcedureHelp, Signature, SiteHelp
 from core.screen.urls import url_pattern
 from guidance.assist.models import Pin
@@ -33,7 +34,7 @@ def add_pin(
     member.require_editor()
     require_recordable(member.team_id, url, field="url")
     if (site := get_or_create_site(member.team, url)) is None:
-        raise Invalid("This is not the address of a web page.", field="url")
+        raise Invalid(say("This is not the address of a web page."), field="url")
     pin = Pin(team=member.team, site=site, author=member.user, kind=kind, signature=signature.as_json())
     page = "" if everywhere else url_pattern(url)
     return edit_pin(member, pin, text=text, page=page, procedures=procedures)
@@ -52,13 +53,16 @@ def edit_pin(
     pin.text = (pin.text if text is None else text).strip()
     pin.page = (pin.page if page is None else page).strip()
     if pin.kind == Pin.Kind.TIP and not pin.text:
-        raise Invalid("Write what the tip says.", field="text")
+        raise Invalid(say("Write what the tip says."), field="text")
     if len(pin.text) > (most := limits.INSTRUCTION_CHARS if pin.kind == Pin.Kind.TIP else LABEL_CHARS):
-        raise Invalid(f"Write at most {most} characters.", field="text")
+        raise Invalid(say("Write at most {most} characters.", most=most), field="text")
     if pin.page and not pin.page.startswith("/"):
-        raise Invalid("Give the address from its first slash, as in /tickets/{id}.", field="page")
+        raise Invalid(
+            say("Give the address from its first slash, as in {example}.", example="/tickets/{id}"),
+            field="page",
+        )
     if pin.kind == Pin.Kind.LAUNCHER and procedures is not None and len(procedures) != 1:
-        raise Invalid("Choose the one procedure that it starts.", field="procedures")
+        raise Invalid(say("Choose the one procedure that it starts."), field="procedures")
     pin.save()
     if procedures is not None:
         pin.procedures.set(procedures)

@@ -3,6 +3,7 @@
 from django.utils import timezone
 
 from core.errors import Forbidden
+from core.messages import say
 from guidance.assist.models import ProcedureRequest
 from procedures.models import Procedure
 from teams.models import Membership, Site
@@ -17,6 +18,6 @@ def request_procedure(member: Membership, question: str, site: Site | None = Non
 def close(member: Membership, request: ProcedureRequest, procedure: Procedure | None = None) -> None:
     """Close a request. An editor may name the procedure that answers it; its author may only withdraw it."""
     if not (member.can_edit or (request.user_id == member.user_id and procedure is None)):
-        raise Forbidden("Only an editor or an owner of the team can do this.")
+        raise Forbidden(say("Only an editor or an owner of the team can do this."))
     request.closed_at, request.procedure = request.closed_at or timezone.now(), procedure or request.procedure
     request.save()

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import Conflict, Invalid
+from core.messages import say
 from core.protocol.inquiries import Findings
 from core.screen.elements import Screen
 from core.screen.geometry import Provenance, Rect, Size, to_global, to_image
@@ -45,7 +46,10 @@ def upload(member: Membership, picture: Picture) -> Upload:
 def interpret(team_id: UUID, picture: Picture, viewport: Size) -> Screen:
     """Build a screen from a picture, with a vision model, OCR or both."""
     if not 0.1 <= (scale := picture.width / viewport[0]) <= 16:
-        raise Invalid(f"A picture {picture.width} pixels wide cannot show this viewport.", field="viewport")
+        raise Invalid(
+            say("A picture {width} pixels wide cannot show this viewport.", width=picture.width),
+            field="viewport",
+        )
     provenance = Provenance(
         scale_factor=scale,
         viewport_size=(viewport[0], picture.height / scale),
@@ -53,7 +57,9 @@ def interpret(team_id: UUID, picture: Picture, viewport: Size) -> Screen:
     )
     described = vision.detect_screen(team_id, picture.content)
     if described is None and (problem := ocr.unavailable_reason()):
-        raise Conflict(f"There is no model that could see it, and {problem}", field="screenshot_url")
+        raise Conflict(
+            say("There is no model that could see it, and {problem}", problem=problem), field="screenshot_url"
+        )
     screen = (described or Screen()).replace(provenance=provenance)
     return ocr.with_text(screen, picture) if ocr.is_available() else screen
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from core.language.text import matches_text, mentions, replace_words, shorten
+from core.messages import say, sentences
 from core.resolver.sameness import target_variants
 from core.screen.effects import NativeDialog
 from core.screen.elements import Element, Screen
@@ -54,13 +55,18 @@ def find_doubt(
     if varying := step.target and step.target.control.attr("question-pattern"):
         is_alike = matches_text(varying, asked) or step.is_translated(screen)
         return (
-            None if is_alike else f"This dialog asks “{shorten(asked, 200)}”, unlike any in the recordings."
+            None
+            if is_alike
+            else say(
+                "This dialog asks “{question}”, unlike any in the recordings.", question=shorten(asked, 200)
+            )
         )
     words = (re.findall(pattern, each.casefold()) for each in expected)
     if not expected or re.findall(pattern, asked.casefold()) in words:
         return None
-    now = f"asks “{shorten(asked, 200)}”" if asked else "has changed"
-    return f"This dialog {now}. In the recording it asked “{shorten(expected[0], 200)}”."
+    now = say("This dialog asks “{question}”.", question=shorten(asked, 200))
+    then = say("In the recording it asked “{question}”.", question=shorten(expected[0], 200))
+    return sentences(now if asked else say("This dialog has changed."), then)
 
 
 def _with_values(message: str, before: Mapping[str, str], after: Mapping[str, str]) -> str:

@@ -1,6 +1,7 @@
 """Where a drag grips its control and where it drops it, and whether both are as recorded."""
 
 from core.language.text import shorten
+from core.messages import say
 from core.protocol.autopilot import Act
 from core.resolver import find_element
 from core.resolver.sameness import is_same_label, target_variants
@@ -28,7 +29,11 @@ def find_doubt(step: StepPlan, own: Element, screen: Screen) -> str | None:
     if step.action != "drag" or not (step.target and step.destination and step.destination.element):
         return None
     if not (step.binding.record or _has_label_of(step.target, own)):
-        return f"This is “{shorten(own.label, 60)}”, not “{shorten(step.target.label, 60)}”."
+        return say(
+            "This is “{found}”, not “{recorded}”.",
+            found=shorten(own.label, 60),
+            recorded=shorten(step.target.label, 60),
+        )
     recorded, place = step.destination.element, find_destination(step.destination, screen)
     if place is None:
         return None
@@ -37,7 +42,7 @@ def find_doubt(step: StepPlan, own: Element, screen: Screen) -> str | None:
     else:
         names = [(each.attr("id"), each.row, each.nearby) for each in (recorded, place)]
         is_known = any(then and then == now for then, now in zip(*names, strict=True))
-    return None if is_known else "Only its position says that this is where to drop it."
+    return None if is_known else say("Only its position says that this is where to drop it.")
 
 
 def _has_label_of(target: Target, element: Element) -> bool:

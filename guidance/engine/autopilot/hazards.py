@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urljoin
 
+from core.messages import say
 from core.protocol.autopilot import Handover
 from core.screen.elements import Element, Screen
 from core.screen.urls import origin_matches, origin_of
@@ -17,11 +18,15 @@ def find_hazard(
     screen: Screen, control: Element | None, origins: Sequence[str], *, commits: bool
 ) -> Handover | None:
     if any(map(_is_a_captcha, screen.elements if commits else filter(None, [control]))):
-        words = "This page wants to know that you are a person. Do this step yourself."
+        words = say("This page wants to know that you are a person. Do this step yourself.")
         return Handover(kind="captcha", words=words)
     there = _destination_of(control, screen) if control else ""
     if there and not any(origin_matches(each, there) for each in origins):
-        words = f"This leads to {origin_of(there) or 'another app'}, where I don’t work."
+        words = (
+            say("This leads to {origin}, where I don’t work.", origin=origin)
+            if (origin := origin_of(there))
+            else say("This leads to another app, where I don’t work.")
+        )
         return Handover(kind="person", words=words)
     return None
 

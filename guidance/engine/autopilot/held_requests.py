@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from core.documents import fingerprint_of
 from core.effects.outcomes import find_released_write_problem
 from core.effects.recorded import is_same_request
+from core.messages import say, sentences
 from core.protocol.autopilot import Act, Approval, Handover
 from core.screen.effects import Effect
 from guidance.engine import writes
@@ -13,8 +14,8 @@ from guidance.engine.observations import Answered, Performed, RequestsHeld
 from guidance.engine.state import State
 from guidance.engine.write_state import Write
 
-LET_IT_SAVE = "Let the app save this."
-ESCAPED = "The page sent data to the app, which it was not meant to do in this step."
+LET_IT_SAVE = say("Let the app save this.")
+ESCAPED = say("The page sent data to the app, which it was not meant to do in this step.")
 
 
 def on_held(state: State, report: RequestsHeld) -> State:
@@ -27,7 +28,7 @@ def on_held(state: State, report: RequestsHeld) -> State:
     state = _with_held(state, held.replace(requests=requests))
     if report.has_escaped:
         state = writes.set_outcome(state, step, Write(outcome="unknown", reason=ESCAPED))
-        return drop(state, Handover(kind="unknown", words=f"{ESCAPED} {writes.LOOK_FIRST}"))
+        return drop(state, Handover(kind="unknown", words=sentences(ESCAPED, writes.LOOK_FIRST)))
     may_ask = state.specs[step].learns or not report.is_certain
     return state if may_ask and state.is_piloted and not (held.release or held.cause) else drop(state)
 
@@ -36,9 +37,10 @@ def drop(state: State, handover: Handover | None = None) -> State:
     """Drop the held requests and hand over. The steps that caused them are no longer verified."""
     if not (state.pilot and (held := state.pilot.held)) or (held.handover and not handover):
         return state
-    words = (
-        f"In step {held.step + 1} the page tried to send data, though that step is meant to read only. "
-        "I held that back. Do this step yourself."
+    words = say(
+        "In step {step} the page tried to send data, though that step is meant to read only. I "
+        "held that back. Do this step yourself.",
+        step=held.step + 1,
     )
     outcomes = ["unchecked" if at in held.requests else each for at, each in enumerate(state.outcomes)]
     held = held.replace(handover=handover or Handover(kind="failed", words=words), release=None, cause=None)
@@ -49,13 +51,13 @@ def build_approval(held: Held) -> Approval | None:
     if held.handover or held.release or held.cause:
         return None
     requests = list(map(str, held.all))
-    details = [f"In step {held.step + 1} the page tried to send data. I am holding that back."]
+    details = [say("In step {step} the page tried to send data. I am holding that back.", step=held.step + 1)]
     return Approval(
         id=fingerprint_of([held.step, requests]),
         words=LET_IT_SAVE,
         details=details,
         requests=requests,
-        question="May the app save it?",
+        question=say("May the app save it?"),
     )
 
 
@@ -69,7 +71,7 @@ def on_approval(state: State, held: Held) -> State:
 
 def on_result(state: State, held: Held, performed: Performed) -> State:
     if performed.outcome != "done" or performed.cause is None:
-        return drop(state, Handover(kind="unknown", words=f"{writes.NO_EVIDENCE} {writes.LOOK_FIRST}"))
+        return drop(state, Handover(kind="unknown", words=sentences(writes.NO_EVIDENCE, writes.LOOK_FIRST)))
     return _with_held(state, held.replace(release=None, cause=performed.cause))
 
 

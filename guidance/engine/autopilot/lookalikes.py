@@ -10,6 +10,7 @@ from collections.abc import Callable, Mapping, Sequence
 from rapidfuzz import fuzz
 
 from core.language.text import fold, mentions, shorten, stable_text
+from core.messages import say
 from core.resolver.columns import in_column_of
 from core.resolver.markup import find_by_markup
 from core.resolver.records import UNNAMED_FRAME
@@ -18,8 +19,8 @@ from core.screen.elements import FIELD_ROLES, Element, Screen
 from core.screen.targets import Target
 from guidance.engine.step_plans import StepPlan
 
-BY_POSITION = "Several here look the same, and only its position says which one is meant."
-BY_FRAME = "This page has several frames, and only its position says which one is meant."
+BY_POSITION = say("Several here look the same, and only its position says which one is meant.")
+BY_FRAME = say("This page has several frames, and only its position says which one is meant.")
 # A running number, a count or a day.
 _SMALL_NUMBER = re.compile(r"\W*\d\d?\W*")
 _IDENTIFIER = re.compile(r"[@#]\w+|\d{3,}")
@@ -64,7 +65,11 @@ def find_name_doubt(step: StepPlan, own: Element, screen: Screen) -> str | None:
     is_listed = len({each.label for each in in_column_of(own, screen)}) > 1 or bool(step.target.lookalikes)
     if not (is_near and is_listed):
         return None
-    return f"This is “{shorten(own.label, 60)}”, not “{shorten(step.target.label, 60)}”."
+    return say(
+        "This is “{found}”, not “{recorded}”.",
+        found=shorten(own.label, 60),
+        recorded=shorten(step.target.label, 60),
+    )
 
 
 def twins_of(element: Element, screen: Screen) -> list[Element]:
@@ -90,7 +95,8 @@ def _in_another_row(recorded: Element, own: Element, is_careful: bool) -> str | 
         is_same = mentions(own.row, recorded.row) or mentions(recorded.row, own.row)
     if is_same:
         return None
-    return f"This is in the row of “{shorten(own.row, 60)}”, not of “{shorten(recorded.row, 60)}”."
+    found, wanted = shorten(own.row, 60), shorten(recorded.row, 60)
+    return say("This is in the row of “{found}”, not of “{wanted}”.", found=found, wanted=wanted)
 
 
 def _in_another_month(recorded: Element, own: Element) -> str | None:
@@ -132,14 +138,14 @@ def _in_another_item(
 def _in_another_frame(variant: Target, own: Element, screen: Screen) -> str | None:
     then, now = variant.control.frame_path, own.frame_path
     if not now:
-        return "It was in a frame, and this one is not." if then else None
+        return say("It was in a frame, and this one is not.") if then else None
     if not (beside := int(own.attr("other-frames")) if own.attr("other-frames").isdecimal() else 0):
         return None
     if then and UNNAMED_FRAME not in then:
         return (
             None
             if list(map(stable_text, then)) == list(map(stable_text, now))
-            else "This is in another frame."
+            else say("This is in another frame.")
         )
     # A frame that has shown nothing yet may turn out to have the same control.
     shown = {_document(each) for each in screen.elements if each.ref and each.frame_path}
@@ -218,8 +224,12 @@ def _is_same_name(one: str, other: str) -> bool:
 
 def _wrong_item_doubt(recorded: str, found: str) -> str:
     if not found:
-        return f"Nothing says that this belongs to “{shorten(recorded, 60)}”."
-    return f"This belongs to “{shorten(found, 60)}”, not to “{shorten(recorded, 60)}”."
+        return say("Nothing says that this belongs to “{recorded}”.", recorded=shorten(recorded, 60))
+    return say(
+        "This belongs to “{found}”, not to “{recorded}”.",
+        found=shorten(found, 60),
+        recorded=shorten(recorded, 60),
+    )
 
 
 _FACTS: tuple[Callable[[Element], object], ...] = (

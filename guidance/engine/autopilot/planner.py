@@ -4,12 +4,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from core.conditions.types import TextShown, UrlMatches
+from core.conditions.types import TextShown, UrlMatches, describe_state
 from core.effects.classifier import classify
+from core.language.sentences import in_quotes
 from core.language.text import remove_phrase, shorten, stable_text
+from core.messages import say, say_count
 from core.protocol.autopilot import Act, Approval, Handover
 from core.resolver import target_name
-from core.screen.effects import Effect
+from core.screen.effects import Effect, NativeDialog
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, MOVES
 from guidance.engine.autopilot import dialogs, dragging, lookalikes, record_guard, row_approvals, value_guard
@@ -131,33 +133,44 @@ def _find_handover(
 ) -> Handover | None:
     slot = step.binding.enters
     if step.kind != "action" or step.action in ("gap", "other", "submit"):
-        return Handover(kind="person", words="This step is yours.")
+        return Handover(kind="person", words=say("This step is yours."))
     if step.app:
-        return Handover(kind="person", words=f"This step is yours, as it is done in {step.app}.")
+        return Handover(kind="person", words=say("This step is yours, as it is done in {app}.", app=step.app))
     if step.action in MOVES:
         return None
     has_an_answer = slot or (step.value and step.action != "key")
     if (dialog := step.effects.dialog) and dialog.kind == "prompt" and dialog.accepted and not has_an_answer:
-        return Handover(kind="person", words="The app asks for an answer in a prompt. Do this step yourself.")
+        return Handover(
+            kind="person", words=say("The app asks for an answer in a prompt. Do this step yourself.")
+        )
     if observed.blocker and observed.blocker.kind == "login":
         return Handover(kind="login", words=observed.blocker.words)
     if observed.blocker or not observed.is_on_page:
         return UNSURE
     if step.action == "upload" and own:
-        return Handover(kind="file", words="Choose the file yourself.", input=slot and slot.key)
+        return Handover(kind="file", words=say("Choose the file yourself."), input=slot and slot.key)
     if own and step.action in ENTRIES and (own.is_secret or (slot and slot.kind == "secret")):
-        return Handover(kind="secret", words="This is a secret. Type it yourself.", input=slot and slot.key)
+        return Handover(
+            kind="secret", words=say("This is a secret. Type it yourself."), input=slot and slot.key
+        )
     if observed.target in ("missing", "ambiguous"):
         return UNSURE
     if lacking := next((each for each in step.binding.uses if each.key not in known), None):
-        words = f"I don’t know the {lacking.label.lower()}. Do this step yourself."
+        words = say("I don’t know the {input}. Do this step yourself.", input=lacking.label.lower())
         return Handover(kind="input", words=words, input=lacking.key)
     if (count := len(observed.choices)) > 1:
-        return Handover(kind="doubt", words=f"{count} here are called that. Use the right one.")
+        words = say_count(
+            "{count} here is called that. Use the right one.",
+            "{count} here are called that. Use the right one.",
+            count,
+        )
+        return Handover(kind="doubt", words=words)
     if own is None and (step.findable or step.action not in ("key", "scroll")):
-        return Handover(kind="person", words="A script cannot reach this control. Do this step yourself.")
+        return Handover(
+            kind="person", words=say("A script cannot reach this control. Do this step yourself.")
+        )
     if step.action == "drag" and not observed.drop:
-        return Handover(kind="doubt", words="I can’t find where to drop it.")
+        return Handover(kind="doubt", words=say("I can’t find where to drop it."))
     return None
 
 
@@ -199,21 +212,30 @@ def _build_approval(
     witnesses: list[Element],
 ) -> Approval:
     step, own = steps[state.index], act.control
-    details = [f"On the page “{shorten(screen.title, 80)}”"] if screen.title else []
+    details: list[str] = (
+        [say("On the page “{title}”", title=shorten(screen.title, 80))] if screen.title else []
+    )
     if name := record or (own and own.row):
-        details.append(f"For “{shorten(name, 80)}”")
+        details.append(say("For “{name}”", name=shorten(name, 80)))
     if own and own.label and step.target and own.label != step.target.label:
-        details.append(f"Here it is called “{shorten(own.label, 80)}”")
+        details.append(say("Here it is called “{label}”", label=shorten(own.label, 80)))
     unsent = reversed(value_guard.unsent_steps(state, steps))
     details += [_describe_entry(each, state) for each in unsent if each.action in ENTRIES]
     if act.dialog:
-        answer = "OK" if act.dialog.accepted else "Cancel"
-        answer = f"“{shorten(act.dialog.answer, 200)}”" if act.dialog.answer else answer
-        details.append(f"If the app asks “{shorten(act.dialog.message, 200)}”, the answer is {answer}")
+        details.append(_describe_answer(act.dialog))
     said = [(each.label, each.now.value, each.now.checked) for each in witnesses]
     words = step.binding.filled(step.instruction, state.known_plain)
     approval_id = digest(screen.url, own and own.replace(ref=None).as_json(), record, said)
     return Approval(id=approval_id, words=words, details=details)
+
+
+def _describe_answer(dialog: NativeDialog) -> str:
+    question = shorten(dialog.message, 200)
+    if answer := shorten(dialog.answer or "", 200):
+        return say("If the app asks “{question}”, the answer is “{answer}”", question=question, answer=answer)
+    if dialog.accepted:
+        return say("If the app asks “{question}”, the answer is OK", question=question)
+    return say("If the app asks “{question}”, the answer is Cancel", question=question)
 
 
 def _new_label(step: StepPlan, own: Element | None) -> str | None:
@@ -231,11 +253,20 @@ def _for_all_rows(approval: Approval, state: State, steps: Sequence[StepPlan]) -
     assert state.loop
     rows = [state.loop.rows[at].summary or state.loop.rows[at].name for at in state.loop.waiting]
     others = [
-        f"Also step {at + 1}: {steps[at].binding.filled(steps[at].instruction, {})}"
+        say(
+            "Also step {step}: {instruction}",
+            step=at + 1,
+            instruction=steps[at].binding.filled(steps[at].instruction, {}),
+        )
         for at in range(state.loop.step + 1, state.row_end or 0)
         if at != state.index and steps[at].may_write
     ]
-    question = f"This may change data. Shall I do it for all {len(rows):,} rows?" if rows[1:] else None
+    for_all = say_count(
+        "This may change data. Shall I do it for {count:,} row?",
+        "This may change data. Shall I do it for all {count:,} rows?",
+        len(rows),
+    )
+    question = for_all if rows[1:] else None
     details = [*approval.details, *others]
     return approval.replace(id=digest(approval.id, rows), details=details, rows=rows, question=question)
 
@@ -243,8 +274,11 @@ def _for_all_rows(approval: Approval, state: State, steps: Sequence[StepPlan]) -
 def _describe_entry(step: StepPlan, state: State) -> str:
     slot, record = step.binding.enters, step.binding.record
     if step.action == "check":
-        name = f"“{state.known.get(record.slot.key, '')}”" if record else target_name(step.target)
-        return f"{name} is {'not ticked' if step.value == 'false' else 'ticked'}"
+        name = in_quotes(state.known.get(record.slot.key, "")) if record else target_name(step.target)
+        return describe_state(name, "checked", step.value != "false")
     value = state.known_plain.get(slot.key) if slot else step.value
     name = slot.label if slot else step.target.label if step.target else ""
-    return f"{name or 'Value'}: " + ("what you entered" if value is None else f"“{shorten(value, 200)}”")
+    name = name or say("Value")
+    if value is None:
+        return say("{name}: what you entered", name=name)
+    return say("{name}: “{value}”", name=name, value=shorten(value, 200))

@@ -8,6 +8,7 @@ from rapidfuzz import process
 from core.conditions.types import ElementAbsent, TextShown
 from core.effects.classifier import classify
 from core.language.text import fold, mentions, shorten
+from core.messages import say
 from core.resolver.records import (
     controls_of_records,
     filter_by_record,
@@ -45,7 +46,11 @@ def find_doubt(step: StepPlan, own: Element, known: Mapping[str, str], screen: S
         name = record.of(own)
         is_exact = filter_by_record(wanted, record, [own]) or _is_as_recorded(step, wanted, name)
         is_exact = is_exact or _is_the_same_part(step, wanted, name)
-        doubt = None if is_exact else f"Nothing here is called exactly “{shorten(wanted, 60)}”."
+        doubt = (
+            None
+            if is_exact
+            else say("Nothing here is called exactly “{wanted}”.", wanted=shorten(wanted, 60))
+        )
         if own.row and own.attr("item") and wanted == record.slot.default:
             # The row's name may be only a running number. A default means the recorded record itself.
             doubt = doubt or lookalikes.find_doubt(step, own, known, screen)
@@ -66,7 +71,11 @@ def find_result_doubt(state: State, steps: Sequence[StepPlan], own: Element) -> 
         is_its_result = len(earlier.example) >= lookalikes.LEAST_CHARS and mentions(then, earlier.example)
         if sought and is_its_result and fold(sought) not in (fold(earlier.example), now):
             name = shorten(_listed_name(own), 60)
-            return f"This is “{name}”, as in the recording, and this run is for “{shorten(sought, 60)}”."
+            return say(
+                "This is “{name}”, as in the recording, and this run is for “{sought}”.",
+                name=name,
+                sought=shorten(sought, 60),
+            )
     return None
 
 
@@ -114,7 +123,9 @@ def confirm_record(state: State, steps: Sequence[StepPlan], own: Element | None,
     ticked = [record.name_of(each) for each in listed if each.is_on]
     if ticked and listed[0].role == "checkbox":
         other = next((each for each in ticked if fold(each) != fold(name)), None)
-        return Finding(name, other and f"“{shorten(other, 60)}” is ticked. Nobody asked for that.")
+        return Finding(
+            name, other and say("“{name}” is ticked. Nobody asked for that.", name=shorten(other, 60))
+        )
     others = {*map(record.name_of, listed), *(remembered.neighbours if remembered else ())}
     # What was typed to find it says nothing about what was opened.
     ignored = {each.ref for each in (*listed, *_search_fields(opener, steps, screen))}
@@ -184,7 +195,11 @@ def identify_record(
         if fold(name) in map(fold, named):
             return Finding(name)
         if named:
-            doubt = f"This looks like “{shorten(named[0], 60)}”, not “{shorten(name, 60)}”."
+            doubt = say(
+                "This looks like “{found}”, not “{wanted}”.",
+                found=shorten(named[0], 60),
+                wanted=shorten(name, 60),
+            )
             return Finding(name, doubt=doubt)
     return None
 

@@ -1,6 +1,7 @@
 """The autopilot's transitions: when to act, when to ask for approval, and when to hand over."""
 
 from core import limits
+from core.messages import say, sentences
 from core.protocol.autopilot import Approval, Handover
 from core.screen.events import GESTURES, MOVES
 from guidance.engine import writes
@@ -12,13 +13,13 @@ from guidance.engine.state import Attempt, State
 
 # Doing one of these twice is the same as doing it once.
 REPEATABLE = frozenset({"input", "paste", "select", "check", *MOVES, *GESTURES})
-UNKNOWN = (
-    "I can’t tell whether this was done, so I won’t do it again. "
-    "Look in the app: skip the step if it was, or do it yourself."
+UNKNOWN = say(
+    "I can’t tell whether this was done, so I won’t do it again. Look in the app: skip the "
+    "step if it was, or do it yourself."
 )
-UNCONFIRMED = (
-    "I did this, but nothing shows that it worked, and I won’t do it again. "
-    "Look in the app: skip the step if it did."
+UNCONFIRMED = say(
+    "I did this, but nothing shows that it worked, and I won’t do it again. Look in the app: "
+    "skip the step if it did."
 )
 
 
@@ -171,7 +172,7 @@ def due_handover(state: State) -> Handover | None:
     handover = autopilot.order.handover if autopilot.order else None
     if handover is None or (handover.kind == "doubt" and not autopilot.is_overdue):
         return None  # The page may only be slow.
-    return handover.replace(words=handover.words or attempt.hint or "I’m not sure of this step.")
+    return handover.replace(words=handover.words or attempt.hint or say("I’m not sure of this step."))
 
 
 def _handover_after_act(state: State, autopilot: ActionAttempt) -> Handover | None:
@@ -179,11 +180,11 @@ def _handover_after_act(state: State, autopilot: ActionAttempt) -> Handover | No
     if autopilot.is_unknown:
         return Handover(kind="unknown", words=UNKNOWN)
     if autopilot.may_have_written and attempt.acted:
-        return Handover(kind="failed", words=f"{UNCONFIRMED} {attempt.unmet or ''}".strip())
+        return Handover(kind="failed", words=sentences(UNCONFIRMED, attempt.unmet))
     if autopilot.may_have_written and attempt.phase == "lost" and attempt.unmet:
         return Handover(kind="failed", words=attempt.unmet)  # The app has closed the form, and complains.
     if autopilot.is_done or attempt.acted:
-        return Handover(kind="failed", words=attempt.hint or "That has not worked yet.")
+        return Handover(kind="failed", words=attempt.hint or say("That has not worked yet."))
     tries = state.pilot.tries.get(state.index, 0) if state.pilot else 0
     is_harmless = state.spec.action in REPEATABLE and not autopilot.commits
     is_spent = tries >= (limits.TRIES_A_STEP if is_harmless else 1)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from core.conditions.evaluation import validate_on_element, validate_precondition
-from core.conditions.types import Condition, ElementIs, ElementValue, UrlMatches
+from core.conditions.types import Condition, ElementIs, ElementValue, UrlMatches, describe_value
 from core.language.formatted_values import is_same_value
+from core.language.sentences import in_quotes, with_full_stop
 from core.language.text import fold, mentions, shorten
+from core.messages import say, sentences
 from core.resolver import find_element
 from core.resolver.columns import ticked_beside
 from core.resolver.records import controls_of_records, filter_by_record
@@ -22,7 +24,7 @@ from guidance.engine.autopilot.lookalikes import name_of
 from guidance.engine.state import State
 from guidance.engine.step_plans import StepPlan
 
-NOT_AS_ENTERED = "That is not what was entered."
+NOT_AS_ENTERED = say("That is not what was entered.")
 _MONTH_OR_DAY_FIRST = re.compile(r"\s*(0?[1-9]|1[0-2])[./-] ?(0?[1-9]|1[0-2])[./-] ?\d{2,4}\b")
 
 
@@ -74,7 +76,11 @@ def compare_form(state: State, steps: Sequence[StepPlan], screen: Screen) -> For
             *(_expected_field(each) for each in kept if each.text and _client_must_compare(each)),
             *(_expected_field(each, filled=False) for each in taken if each.text),
         ],
-        remarks=[f"“{each.field.label}” is empty by now" for each in taken if each.field.now.filled is False],
+        remarks=[
+            say("“{label}” is empty by now", label=each.field.label)
+            for each in taken
+            if each.field.now.filled is False
+        ],
     )
 
 
@@ -84,7 +90,9 @@ def find_toggle_doubt(step: StepPlan, own: Element) -> str | None:
     is_on = own.is_on
     if step.action != "click" or then.is_on is None or is_on in (None, then.is_on):
         return None
-    return f"This is {'on' if is_on else 'off'} already. A click would switch it {'off' if is_on else 'on'}."
+    if is_on:
+        return say("This is on already. A click would switch it off.")
+    return say("This is off already. A click would switch it on.")
 
 
 def find_date_doubt(step: StepPlan, value: str, screen: Screen) -> str | None:
@@ -92,7 +100,7 @@ def find_date_doubt(step: StepPlan, value: str, screen: Screen) -> str | None:
     date = _MONTH_OR_DAY_FIRST.match(value) if step.action in ENTRIES else None
     if not (date and int(date[1]) != int(date[2]) and step.is_translated(screen)):
         return None
-    return f"“{shorten(value, 40)}” may be two dates. Write it as year-month-day."
+    return say("“{value}” may be two dates. Write it as year-month-day.", value=shorten(value, 40))
 
 
 def summarised_values(state: State, steps: Sequence[StepPlan]) -> list[str]:
@@ -222,7 +230,11 @@ def _is_taken(entry: _Entry) -> bool:
 
 def _open_suggestions(entry: _Entry) -> str | None:
     is_unchosen = entry.field.now.expanded and entry.later and entry.later[0].action == "key"
-    return f"None of the suggestions for “{entry.field.label}” has been chosen." if is_unchosen else None
+    return (
+        say("None of the suggestions for “{label}” has been chosen.", label=entry.field.label)
+        if is_unchosen
+        else None
+    )
 
 
 def _difference(entry: _Entry) -> str | None:
@@ -233,11 +245,12 @@ def _difference(entry: _Entry) -> str | None:
         if isinstance(condition, ElementIs | ElementValue):
             verdict = validate_on_element(condition, field, target)
             if not verdict.holds:
-                return f"{verdict.reason} {NOT_AS_ENTERED}"
+                return sentences(verdict.reason, NOT_AS_ENTERED)
     # Conditions ignore case and accents, so typed text is compared again.
     is_typed = field.tag != "select" and not field.now.option and entry.step.action != "select"
     if is_typed and (held := field.now.value) and entry.text and not is_same_value(held, entry.text):
-        return f"“{field.label}” is set to “{shorten(held, 80)}”. {NOT_AS_ENTERED}"
+        is_set = describe_value(in_quotes(field.label), shorten(held, 80))
+        return sentences(with_full_stop(is_set), NOT_AS_ENTERED)
     return None
 
 
@@ -246,7 +259,11 @@ def _other_tick(entry: _Entry, entries: Sequence[_Entry], screen: Screen) -> str
     ours = {each.field.ref for each in entries}
     ticked = ticked_beside(entry.field, screen) if entry.step.effects.is_first_tick else []
     other = next((each for each in ticked if each.ref not in ours), None)
-    return f"“{shorten(name_of(other), 60)}” is ticked too. Nobody asked for that." if other else None
+    return (
+        say("“{name}” is ticked too. Nobody asked for that.", name=shorten(name_of(other), 60))
+        if other
+        else None
+    )
 
 
 def _client_must_compare(entry: _Entry) -> bool:

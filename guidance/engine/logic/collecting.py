@@ -1,6 +1,7 @@
 """Collecting all rows of a list, across its pages and while it scrolls."""
 
 from core import limits
+from core.messages import say
 from guidance.engine.logic import moves, prompts
 from guidance.engine.logic_state import Finding, ListView, SeenRow, Table, Walk
 from guidance.engine.state import State
@@ -32,7 +33,11 @@ def collect(state: State, finding: Finding, *, keeps_rows: bool = True) -> tuple
     return state, walk
 
 
-TOO_LARGE = f"A run reads at most {limits.TABLE_ROWS:,} rows and {limits.TABLE_CHARS:,} characters."
+TOO_LARGE = say(
+    "A run reads at most {rows:,} rows and {characters:,} characters.",
+    rows=limits.TABLE_ROWS,
+    characters=limits.TABLE_CHARS,
+)
 
 
 def is_too_large(*tables: Table) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.language.text import fold, stable_text
+from core.messages import say
 from core.resolver import find_element
 from core.resolver.records import find_record_controls, place_in_row
 from core.resolver.sameness import is_same_label
@@ -16,8 +17,8 @@ from guidance.engine.open_row import identity_of
 from guidance.engine.step_plans import StepPlan
 from recorder.mining.screen_index import digest
 
-SEVERAL = "The page has several lists like this one."
-UNKNOWN_LIST = "I don’t see the list, but the page has another that may have taken its place."
+SEVERAL = say("The page has several lists like this one.")
+UNKNOWN_LIST = say("I don’t see the list, but the page has another that may have taken its place.")
 
 
 class Found(NamedTuple):
@@ -33,7 +34,7 @@ def find_list(step: StepPlan, screen: Screen) -> Found:
     if step.rows_from:
         return _find_records(step.rows_from, screen, lists, pointed)
     if not (pointed and pointed.listed):
-        return pointed or Found(doubt="No list has been pointed at for this step.")
+        return pointed or Found(doubt=say("No list has been pointed at for this step."))
     return pointed._replace(rows=[_seen(each, screen) for each in pointed.listed.rows])
 
 

@@ -4,6 +4,7 @@ from collections import Counter
 from typing import TypeVar
 
 from core.language.text import shorten
+from core.messages import say, say_count
 from core.screen.typed_values import items_of
 from guidance.engine.logic import collecting, moves, prompts
 from guidance.engine.logic_state import Finding, ListView, Loop, Outcome, Row, RowOutcome, Walk
@@ -14,8 +15,7 @@ from guidance.engine.write_state import worst_writes
 _Item = TypeVar("_Item")
 
 BEST_FIRST: list[Outcome] = ["omitted", "assumed", "verified", "unchecked", "skipped"]
-GO_ON = "Go on from this page"
-NO_CONTROL = "The list has rows, but none has the control that the next steps use."
+NO_CONTROL = say("The list has rows, but none has the control that the next steps use.")
 SUMMARY_CHARS = 100
 
 
@@ -95,14 +95,15 @@ def judge_row(state: State) -> tuple[RowOutcome, str]:
     for at, write in writes.items():
         is_accepted = write.outcome == "unknown" and state.outcomes[at:][:1] == ["unchecked"]
         if write.outcome != "verified" and not (is_accepted and not write.reason):
-            return write.outcome, f"Step {at + 1}: {write.reason or 'Nothing showed that it worked.'}"
+            reason = write.reason or say("Nothing showed that it worked.")
+            return write.outcome, say("Step {step}: {reason}", step=at + 1, reason=reason)
     if not is_whole:
-        return ("unknown", "Only some of its steps were done.") if writes else ("skipped", "")
+        return ("unknown", say("Only some of its steps were done.")) if writes else ("skipped", "")
     unverified = next((at for at in state.unverified if at in body), None)
     return (
         ("done", "")
         if unverified is None
-        else ("unknown", f"Nothing showed that step {unverified + 1} worked.")
+        else ("unknown", say("Nothing showed that step {step} worked.", step=unverified + 1))
     )
 
 
@@ -131,10 +132,18 @@ def _collect_items(state: State, finding: Finding) -> State:
 def _problem_with(state: State, rows: list[Row]) -> str | None:
     assert state.spec.logic
     if len(rows) > (bound := state.spec.logic.bound):
-        return f"The list has {len(rows):,} rows, and this step takes at most {bound:,}. None was done."
+        return say_count(
+            "The list has {count:,} row, and this step takes at most {most:,}. None was done.",
+            "The list has {count:,} rows, and this step takes at most {most:,}. None was done.",
+            len(rows),
+            most=bound,
+        )
     twins = Counter((each.name, each.identity) for each in rows)
     if name := next((name for (name, _), count in twins.items() if count > 1), None):
-        return f"Two rows are called “{shorten(name, 60)}”, and nothing tells them apart. None was done."
+        return say(
+            "Two rows are called “{name}”, and nothing tells them apart. None was done.",
+            name=shorten(name, 60),
+        )
     return None
 
 
@@ -149,7 +158,7 @@ def _next_item(state: State, loop: Loop, finding: Finding) -> State:
     if is_there:
         return open_row(moves.arrive(state, walk) if walk.move else state, loop, loop.waiting[0])
     state = moves.show(state, finding) if walk.move else moves.begin(state, walk, "open", finding, loop.url)
-    return state.replace(attempt=state.attempt.replace(options=[GO_ON]))
+    return state.replace(attempt=state.attempt.replace(options=["go_on"]))
 
 
 def _seek(state: State, loop: Loop, observed: ScreenObservation, finding: Finding) -> State:
@@ -200,10 +209,12 @@ def lose_rows(state: State, loop: Loop, walk: Walk) -> State:
     if walk.namesake is not None:
         name = shorten(loop.rows[walk.namesake].name, 60)
         return moves.give_up(
-            state, walk, f"The row “{name}” has changed, or another has its name. Look at it in the app."
+            state,
+            walk,
+            say("The row “{name}” has changed, or another has its name. Look at it in the app.", name=name),
         )
     if not (loop.has_returned or walk.has_known_row):
-        return moves.give_up(state, walk, "None of the rows is here any more. This may be another list.")
+        return moves.give_up(state, walk, say("None of the rows is here any more. This may be another list."))
     rows = [each.replace(outcome="gone") if each.outcome == "waiting" else each for each in loop.rows]
     return state.with_loop(loop.replace(rows=rows)).end_step("verified")
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from core import limits
+from core.messages import say, sentences
 from core.protocol.autopilot import Act
 from core.screen.effects import Effect
 from guidance.engine.autopilot_state import ActionPlan
@@ -11,19 +12,14 @@ from guidance.engine.logic_state import Finding, ListView, Move, Walk
 from guidance.engine.observations import Acted
 from guidance.engine.state import Attempt, State
 
-HINTS = {"next": "Go to the list’s next page.", "open": "Go back to the page at which this began."}
-NO_MORE = "There are no more rows"
-MAY_GO_ON = (
-    "The list may have another page. If {control} leads there, use it. "
-    "An editor can settle this with “Point at its next page”."
-)
+HINTS = {"next": say("Go to the list’s next page."), "open": say("Go back to the page at which this began.")}
 
 
 def begin(
     state: State, walk: Walk, kind: Literal["next", "open", "down", "top"], start: Finding, url: str = ""
 ) -> State:
     if walk.moves >= limits.LIST_MOVES:
-        return give_up(state, walk, "The list does not end.")
+        return give_up(state, walk, say("The list does not end."))
     bare = start.replace(listed=start.listed and start.listed.replace(rows=[], header=[]))
     walk = walk.replace(move=Move(kind=kind, url=url, start=bare), moves=walk.moves + 1)
     state = state.replace(walk=walk, turn=(state.turn or 0) + 1, attempt=_fresh(state.attempt))
@@ -42,17 +38,23 @@ def show(state: State, finding: Finding) -> State:
         if not listed.next:
             return state
         if not listed.is_next_certain:
-            state = prompts.ask(
-                state,
-                MAY_GO_ON.format(control=f"“{listed.next.name}”" if listed.next.name else "this control"),
-                [NO_MORE],
-            )
+            state = prompts.ask(state, _may_go_on(listed.next.name), ["no_more"])
             return state.replace(attempt=state.attempt.replace(ref=listed.next.ref))
         # An editor who points at the control vouches that it only reads.
         allowed: list[Effect] | None = None if listed.is_next_pointed else []
         act = Act(action="click", page=finding.url, control=listed.next, allowed=allowed)
     attempt = attempt.replace(phase="ready", ref=act.control and act.control.ref, hint=HINTS[move.kind])
     return state.replace(attempt=attempt.with_autopilot(order=ActionPlan(act=act)))
+
+
+def _may_go_on(control: str | None) -> str:
+    return sentences(
+        say("The list may have another page."),
+        say("If “{control}” leads there, use it.", control=control)
+        if control
+        else say("If this control leads there, use it."),
+        say("An editor can settle this with “Point at its next page”."),
+    )
 
 
 def has_arrived(state: State, move: Move, finding: Finding) -> bool:

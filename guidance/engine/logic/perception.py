@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 
 from core.conditions.evaluation import Verdict, validate_precondition
 from core.conditions.page_types import page_type
-from core.conditions.types import UrlMatches
+from core.conditions.types import UrlMatches, page_says
 from core.language.text import fold, mentions, shorten
 from core.logic import LIST_TESTS, VALUE_TESTS, Logic
+from core.messages import say, sentences
 from core.resolver import find_element, target_name
 from core.resolver.sameness import is_same_label
 from core.resolver.translation import is_like_recorded_page
@@ -33,7 +34,7 @@ def observe(state: State, steps: Sequence[StepPlan], screen: Screen) -> ScreenOb
     is_quiet = bool(is_answer and reading and reading.is_quiet and reading.turn == (state.turn or 0))
     finding = Finding(url=screen.url or "", document=screen.document or "", is_quiet=is_quiet)
     if not observed.is_on_page:
-        return observed.replace(finding=finding.replace(doubt="This is not the page for this step."))
+        return observed.replace(finding=finding.replace(doubt=say("This is not the page for this step.")))
     read = list(values.read_variables(state, step.binding, screen))
     # A value that the page no longer shows is not known.
     stale = {each.slot.key for each in step.binding.reads}
@@ -63,7 +64,7 @@ def _find(
     if logic.test == "given":
         return _test_given(state, operands[0], known)
     if lacking := next((each for each in operands if each.key not in known), None):
-        return Finding(doubt=f"I don’t know “{lacking.label}”.")
+        return Finding(doubt=say("I don’t know “{label}”.", label=lacking.label))
     texts = [*(known[each.key] for each in operands), logic.text]
     if logic.test in VALUE_TESTS:
         return _compare_values(logic, operands[0], *texts[:2])
@@ -83,30 +84,35 @@ def _find(
 def _page_doubt(step: StepPlan, screen: Screen) -> str | None:
     """Return why this page may lack something that the app has."""
     if screen.reading and screen.reading.has_failed:
-        return "The app has not answered all of the page’s requests."
+        return say("The app has not answered all of the page’s requests.")
     if screen.reading and screen.reading.is_private and not (step.logic and step.logic.test == "control"):
-        return "The site’s privacy rules keep me from reading the page."
+        return say("The site’s privacy rules keep me from reading the page.")
     if error := next((each.label for each in screen.messages if each.now.invalid), None):
-        return f"The page says: {shorten(error, 200)}"
+        return page_says(shorten(error, 200))
     if page_type(screen) == "login" and not (step.logic and step.logic.test in ("control", "text")):
-        return "The app asks for a sign-in."
+        return say("The app asks for a sign-in.")
     if not screen.elements or (step.target and not is_like_recorded_page(step.target, screen)):
-        return "This does not look like the page that the step was made on."
+        return say("This does not look like the page that the step was made on.")
     return None
 
 
 def _test_given(state: State, slot: Slot, known: Mapping[str, str]) -> Finding:
     value = known.get(slot.key)
     if value is None and not (state.is_piloted or slot.key in (state.left_empty or ())):
-        return Finding(doubt=f"I don’t know “{slot.label}”.")
+        return Finding(doubt=say("I don’t know “{label}”.", label=slot.label))
     holds = value is not None and not (slot.type == "yes_no" and value == NO)
     return Finding(
-        holds=holds, reason=f"“{slot.label}” is {f'“{shorten(value, 60)}”' if value else 'empty'}."
+        holds=holds,
+        reason=_describe_value(slot, value) if value else say("“{label}” is empty.", label=slot.label),
     )
 
 
+def _describe_value(slot: Slot, value: str) -> str:
+    return say("“{label}” is “{value}”.", label=slot.label, value=shorten(value, 60))
+
+
 def _compare_values(logic: Logic, slot: Slot, value: str, other: str) -> Finding:
-    reason, orders = f"“{slot.label}” is “{shorten(value, 60)}”.", compare(value, other)
+    reason, orders = _describe_value(slot, value), compare(value, other)
     if logic.test == "exceeds":
         answers = {each > 0 for each in orders}
     elif is_same_text(value, other):
@@ -117,19 +123,22 @@ def _compare_values(logic: Logic, slot: Slot, value: str, other: str) -> Finding
         # 1.10 and 1.1 are one amount, and two versions.
         answers = {False, 0 in orders or fold(value) == fold(other)}
     if len(answers) != 1:
-        return Finding(doubt=f"{reason} I can’t tell how that compares with “{shorten(other, 60)}”.")
+        doubt = say("I can’t tell how that compares with “{other}”.", other=shorten(other, 60))
+        return Finding(doubt=sentences(reason, doubt))
     return Finding(holds=answers.pop(), reason=reason)
 
 
 def _test_control(target: Target, screen: Screen) -> Finding:
     found = find_element(target, screen, careful=True)
     if found.index is not None and is_same_label(target, Target(dom=screen.elements[found.index])):
-        return Finding(holds=True, reason=f"The page has {target_name(target)}.")
+        return Finding(holds=True, reason=say("The page has {name}.", name=target_name(target)))
     has_its_label = target.label and any(fold(each.label) == fold(target.label) for each in screen.elements)
     is_likely = found.index is not None or any(each.confidence > 1 / 2 for each in found.candidates)
     if not (is_likely or has_its_label) and (found.status == "missing" or target.label):
-        return Finding(holds=False, reason=f"The page lacks {target_name(target)}.")
-    return Finding(doubt=f"Something here is like {target_name(target)}, but I am not sure of it.")
+        return Finding(holds=False, reason=say("The page lacks {name}.", name=target_name(target)))
+    return Finding(
+        doubt=say("Something here is like {name}, but I am not sure of it.", name=target_name(target))
+    )
 
 
 def _test_text(step: StepPlan, text: str, screen: Screen, *, is_a_value: bool) -> Finding:
@@ -141,14 +150,22 @@ def _test_text(step: StepPlan, text: str, screen: Screen, *, is_a_value: bool) -
         for words in (each.text, each.name)
         if words and fold(text) in fold(words)
     ]
-    quoted = f"“{shorten(text, 60)}”"
+    sought = shorten(text, 60)
     if any(is_same_text(each, text) if is_a_value else mentions(each, text) for each in shown):
-        return Finding(holds=True, reason=f"The page says {quoted}.")
+        return Finding(holds=True, reason=say("The page says “{sought}”.", sought=sought))
     if near := next((each for each in shown if mentions(each, text)), None):
-        return Finding(doubt=f"The page has {quoted} only as a part of “{shorten(near, 80)}”.")
+        return Finding(
+            doubt=say(
+                "The page has “{sought}” only as a part of “{near}”.", sought=sought, near=shorten(near, 80)
+            )
+        )
     if step.is_translated(screen) and not is_a_value:
-        return Finding(doubt=f"The page is in another language, and may have other words for {quoted}.")
-    return Finding(holds=False, reason=f"The page does not say {quoted}.")
+        return Finding(
+            doubt=say(
+                "The page is in another language, and may have other words for “{sought}”.", sought=sought
+            )
+        )
+    return Finding(holds=False, reason=say("The page does not say “{sought}”.", sought=sought))
 
 
 def _read_list(state: State, step: StepPlan, text: str, screen: Screen) -> Finding:
@@ -157,11 +174,11 @@ def _read_list(state: State, step: StepPlan, text: str, screen: Screen) -> Findi
     if found.doubt or test not in LIST_TESTS:
         is_masked = any(MASK in each.name for each in found.rows)
         return Finding(
-            listed=view, doubt=found.doubt or ("The rows’ names are masked." if is_masked else None)
+            listed=view, doubt=found.doubt or (say("The rows’ names are masked.") if is_masked else None)
         )
     view = view.replace(rows=[], header=[])
     if test == "empty":
-        reason = "The list has rows." if found.rows else "The list is empty."
+        reason = say("The list has rows.") if found.rows else say("The list is empty.")
         return Finding(holds=not found.rows, reason=reason, listed=view)
     finding = _test_row(found, step.target.in_list if step.target else None, text)
     # A waiting step keeps to its page.
@@ -171,26 +188,33 @@ def _read_list(state: State, step: StepPlan, text: str, screen: Screen) -> Findi
 
 def _test_row(found: lists.Found, pointed: ListTarget | None, text: str) -> Finding:
     """Look in the column that was pointed at. The text in another may or may not mean this record."""
-    listed, quoted = found.listed or PageList(selector=""), f"“{shorten(text, 60)}”"
+    listed, sought = found.listed or PageList(selector=""), shorten(text, 60)
     column = _column_of(pointed, listed) if pointed else None
     cells = [(at, cell) for row in found.rows for at, cell in enumerate(row.cells)]
     own = [cell for at, cell in cells if column in (at, None)]
     if MASK in text:
-        return Finding(doubt="The value to look for is masked.")
+        return Finding(doubt=say("The value to look for is masked."))
     if any(is_same_text(each, text) for each in own):
-        return Finding(holds=True, reason=f"The list has {quoted}.")
+        return Finding(holds=True, reason=say("The list has “{sought}”.", sought=sought))
     for at, cell in cells:
         start, is_cut = cell.removesuffix("...").rstrip("… "), cell.endswith(("…", "..."))
         if is_same_text(cell, text):
-            return Finding(doubt=f"The list has {quoted}, but under “{''.join(listed.header[at:][:1])}”.")
+            heading = "".join(listed.header[at:][:1])
+            return Finding(
+                doubt=say("The list has “{sought}”, but under “{heading}”.", sought=sought, heading=heading)
+            )
         may_be = fold(cell) == fold(text) or (is_cut and start and fold(text).startswith(fold(start)))
         if may_be and column in (at, None):
-            return Finding(doubt=f"The list has “{shorten(cell, 60)}”, which may be {quoted}.")
+            return Finding(
+                doubt=say(
+                    "The list has “{cell}”, which may be “{sought}”.", cell=shorten(cell, 60), sought=sought
+                )
+            )
     if column == -1 and cells:
-        return Finding(doubt="The list no longer has the column that was pointed at.")
+        return Finding(doubt=say("The list no longer has the column that was pointed at."))
     if listed.sought != text and any(MASK in each for each in own):
-        return Finding(doubt="The list’s cells are masked.")
-    return Finding(reason=f"The list does not have {quoted}.")
+        return Finding(doubt=say("The list’s cells are masked."))
+    return Finding(reason=say("The list does not have “{sought}”.", sought=sought))
 
 
 def _column_of(pointed: ListTarget, listed: PageList) -> int | None:

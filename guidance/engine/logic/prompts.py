@@ -1,7 +1,9 @@
 """What a step with logic shows while it works, and when it needs the person."""
 
+from core.messages import say
 from core.protocol.autopilot import Handover, HandoverKind
 from guidance.engine.autopilot_state import ActionAttempt, ActionPlan
+from guidance.engine.logic_state import Option
 from guidance.engine.state import State
 
 
@@ -13,7 +15,7 @@ def working(state: State) -> State:
     return state.replace(attempt=fresh) if is_new else state
 
 
-def ask(state: State, hint: str, options: list[str] | None = None, kind: HandoverKind = "doubt") -> State:
+def ask(state: State, hint: str, options: list[Option] | None = None, kind: HandoverKind = "doubt") -> State:
     """Ask a guided person. The autopilot hands the step over."""
     order = ActionPlan(handover=Handover(kind=kind, words=hint))
     autopilot = ActionAttempt(order=order, is_overdue=True)
@@ -21,8 +23,8 @@ def ask(state: State, hint: str, options: list[str] | None = None, kind: Handove
     return state.replace(attempt=attempt.replace(autopilot=autopilot))
 
 
-def elsewhere(state: State, options: list[str] | None = None) -> State:
+def elsewhere(state: State, options: list[Option] | None = None) -> State:
     if state.attempt.phase == "elsewhere":
         return state
-    state = ask(state, "This is not the page for this step.", options)
+    state = ask(state, say("This is not the page for this step."), options)
     return state.replace(attempt=state.attempt.replace(phase="elsewhere").with_autopilot(is_overdue=False))

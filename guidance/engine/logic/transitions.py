@@ -1,16 +1,17 @@
 """Transitions of the steps that Stepmark does itself."""
 
-from core.logic import DECISION, LIST_TESTS
+from core.logic import LIST_TESTS
+from core.messages import say, say_count, sentences
 from guidance.engine import writes
 from guidance.engine.autopilot_state import Pilot
 from guidance.engine.logic import collecting, loops, moves, prompts
-from guidance.engine.logic_state import Finding, Table, Walk
+from guidance.engine.logic_state import Finding, Option, Table, Walk
 from guidance.engine.observations import Acted, Expired, Observation, Pressed, Sent, Tick
 from guidance.engine.screen_observation import ScreenObservation
 from guidance.engine.state import State
 
-TRY_AGAIN = "Try again"
-NOT_QUIET = "The page has not finished loading."
+DECISION: list[Option] = ["yes", "no"]
+NOT_QUIET = say("The page has not finished loading.")
 
 
 def apply(state: State, observation: Observation) -> State | None:
@@ -21,14 +22,14 @@ def apply(state: State, observation: Observation) -> State | None:
         case Acted():
             return moves.on_action(state, observation)
         case Pressed(button="confirm", option=option):
-            answers = dict[int | None, str](enumerate(state.attempt.options or ()))
+            answers = dict[int | None, Option](enumerate(state.attempt.options or ()))
             return _on_answer(state, answers[option]) if option in answers else state
         case Tick():
             return _on_timeout(state) if observation.phase == state.attempt.phase else state
         case Expired() if state.spec.kind == "wait":
             return _expire(state)
         case Sent(problem=str(problem)):
-            return prompts.ask(state, problem, [TRY_AGAIN], kind="person")
+            return prompts.ask(state, problem, ["try_again"], kind="person")
         case Sent():
             return state.end_step("omitted" if observation.is_left_out else "unchecked")
     return None
@@ -84,7 +85,7 @@ def _end_early(state: State, at: int) -> State:
 
 
 def _on_screen(state: State, observed: ScreenObservation) -> State:
-    spec, finding = state.spec, observed.finding or Finding(doubt="This client cannot read the page.")
+    spec, finding = state.spec, observed.finding or Finding(doubt=say("This client cannot read the page."))
     if spec.kind == "end":
         return state.end_step("verified")
     if spec.kind == "webhook" or writes.is_waiting(state):
@@ -138,7 +139,7 @@ def _wait(state: State, finding: Finding) -> State:
     if state.attempt.is_expired or (walk and walk.move and not moves.has_arrived(state, walk.move, finding)):
         return moves.show(state, finding)
     state = moves.arrive(state, walk) if walk and walk.move else state
-    hint = f"Waiting. {finding.doubt or finding.reason}".strip()
+    hint = sentences(say("Waiting."), finding.doubt or finding.reason)
     # Only the address is kept, so that a page that keeps changing does not fill the log.
     walk = Walk(url=finding.url, document=finding.document)
     hint = hint if finding.is_quiet else state.attempt.hint or hint
@@ -147,18 +148,22 @@ def _wait(state: State, finding: Finding) -> State:
 
 def _expire(state: State) -> State:
     assert state.spec.logic
-    words = f"That has not happened within {state.spec.logic.seconds:,} seconds."
+    words = say_count(
+        "That has not happened within {count:,} seconds.",
+        "That has not happened within {count:,} seconds.",
+        state.spec.logic.seconds,
+    )
     state = state.replace(walk=None, attempt=state.attempt.replace(is_expired=True))
     return prompts.ask(state, words, kind="person")
 
 
-def _on_answer(state: State, answer: str) -> State:
+def _on_answer(state: State, answer: Option) -> State:
     walk, loop = state.walk, state.loop
     if answer in DECISION:
-        return _decide(state, answer == DECISION[0], by_person=True)
-    if answer == loops.GO_ON and loop:
+        return _decide(state, answer == "yes", by_person=True)
+    if answer == "go_on" and loop:
         return loops.open_row(state, loop, loop.waiting[0])
-    if answer == moves.NO_MORE and walk and walk.move:
+    if answer == "no_more" and walk and walk.move:
         return _on_list_end(state, walk, walk.move.start)
     return state.rewind_to(state.index)
 
@@ -173,7 +178,7 @@ def _on_timeout(state: State) -> State:
         return state
     if walk and walk.move and walk.move.kind in ("next", "open"):
         # The move still counts if the page is only slow.
-        options = [moves.NO_MORE] if walk.move.kind == "next" else None
-        attempt = attempt.replace(phase="ready", hint="The other page has not come.", options=options)
+        options = ["no_more"] if walk.move.kind == "next" else None
+        attempt = attempt.replace(phase="ready", hint=say("The other page has not come."), options=options)
         return state.replace(attempt=attempt)
     return prompts.ask(state, NOT_QUIET, DECISION if spec.kind == "decide" else None)

@@ -10,6 +10,7 @@ from django.db.models import Exists, F, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from core import limits
+from core.messages import say, say_count
 from guidance.engine.state import Issue
 from guidance.repairs.models import A_CHECK, StepIssue
 from guidance.runs.models import Execution
@@ -36,16 +37,29 @@ class Health:
     def summary(self) -> str:
         """The health in words, as every page shows it."""
         others = self.others
+        if self.status == "broken" and others:
+            return say_count(
+                "Broken at step {step}, and {count} more with issues",
+                "Broken at step {step}, and {count} more with issues",
+                others,
+                step=self.step,
+            )
         if self.status == "broken":
-            return f"Broken at step {self.step}" + (f", and {others} more with issues" if others else "")
+            return say("Broken at step {step}", step=self.step)
+        if self.status == "drifting" and others:
+            return say_count(
+                "Drifting at step {step} and {count} other",
+                "Drifting at step {step} and {count} others",
+                others,
+                step=self.step,
+            )
         if self.status == "drifting":
-            more = f" and {others} other{'s' * (others > 1)}" if others else ""
-            return f"Drifting at step {self.step}{more}"
+            return say("Drifting at step {step}", step=self.step)
         if self.status == "verified":
-            return "Verified"
+            return say("Verified")
         if self.is_changed:
-            return "Changed, not yet verified"
-        return "Not yet verified" if self.has_run else "Not yet run"
+            return say("Changed, not yet verified")
+        return say("Not yet verified") if self.has_run else say("Not yet run")
 
     @property
     def status(self) -> Status:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from core.language.sentences import glued
+from core.messages import say, with_values_changed
 from core.resolver import find_element, with_lookalikes
 from core.resolver.sameness import (
     build_target,
@@ -44,7 +46,11 @@ def propose(execution: Execution, command: Propose, *, is_tried: bool = True) ->
     was_picked = match.way != "found"
     if was_picked and is_as_recorded and find_element(target, screen, careful=careful).index is None:
         return
-    fallback = "Other controls now look like it." if is_as_recorded else "It is in another place on the page."
+    fallback = (
+        say("Other controls now look like it.")
+        if is_as_recorded
+        else say("It is in another place on the page.")
+    )
     changes = match.changes or list(describe_differences(old, target)) or [fallback]
     proposed = Repair(
         target=target.as_json(),
@@ -72,11 +78,15 @@ def propose_conditions(execution: Execution, command: Flag) -> None:
 
 
 def _with_replacements(changes: list[str], replacements: list[Replacement]) -> dict[str, Any]:
-    sentences = [*changes, *map(stale_conditions.describe, replacements)]
+    lines = [*changes, *map(stale_conditions.describe, replacements)]
     return {
-        "changes": "\n".join(" ".join(each.split()) for each in sentences),
+        "changes": glued([with_values_changed(each, _on_one_line) for each in lines], "\n"),
         "conditions": [[old.as_json(), new.as_json()] for old, new in replacements],
     }
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def offer(accepted: Repair) -> list[Repair]:

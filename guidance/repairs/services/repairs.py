@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import Conflict, Invalid
+from core.messages import say
 from guidance.repairs.models import Repair, RepairPolicy
 from guidance.repairs.services.proposals import APPLY_IF_AGREED, offer
 from guidance.repairs.services.review_flags import may_write, review_flags_for
@@ -20,7 +21,7 @@ from recorder.services.screenshots import discard_unused
 from teams.models import Membership, User
 
 Status = Repair.Status
-STALE = "This repair is out of date: its step has been changed or deleted since."
+STALE = say("This repair is out of date: its step has been changed or deleted since.")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def accept(member: Membership, repair: Repair) -> Acceptance:
     if repair.status == Status.ACCEPTED and repair.version:
         return Acceptance(repair.version, [repair], [])
     if repair.status == Status.DISMISSED:
-        raise Conflict("This repair has been dismissed. Reopen it first.", field="repair")
+        raise Conflict(say("This repair has been dismissed. Reopen it first."), field="repair")
     if repair not in _open_repairs(procedure):
         raise Conflict(STALE, field="repair")
     return _apply(procedure, [repair], member.user)
@@ -50,7 +51,9 @@ def accept_all(member: Membership, procedure: Procedure) -> Acceptance:
     member.require_editor()
     procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
     if not (repairs := safe_to_accept(_open_repairs(procedure))):
-        raise Conflict("This procedure has no open repair without conflicts or warnings.", field="procedure")
+        raise Conflict(
+            say("This procedure has no open repair without conflicts or warnings."), field="procedure"
+        )
     return _apply(procedure, repairs, member.user)
 
 
@@ -59,7 +62,7 @@ def dismiss(member: Membership, repair: Repair) -> None:
     member.require_editor()
     _lock(repair)
     if repair.status == Status.ACCEPTED:
-        raise Conflict("This repair has been accepted and published already.", field="repair")
+        raise Conflict(say("This repair has been accepted and published already."), field="repair")
     if repair.status == Status.OPEN:
         _close([repair], Status.DISMISSED, member.user)
 
@@ -72,7 +75,7 @@ def reopen(member: Membership, repair: Repair) -> None:
     if repair.status == Status.OPEN:
         return
     if repair.status != Status.DISMISSED:
-        raise Conflict("Only a dismissed repair can be reopened.", field="repair")
+        raise Conflict(say("Only a dismissed repair can be reopened."), field="repair")
     published = procedure.published_step(repair.key)
     repair.status = Status.OPEN if published and published.target == repair.step.target else Status.STALE
     repair.decided_by = repair.decided_at = None
@@ -119,7 +122,10 @@ def set_quorum(member: Membership, quorum: int | None) -> None:
         for repair in Repair.objects.visible_to(member).open():
             APPLY_IF_AGREED.enqueue(repair)
     else:
-        raise Invalid(f"Ask for between {allowed[0]} and {allowed[-1]} people.", field="quorum")
+        raise Invalid(
+            say("Ask for between {least} and {most} people.", least=allowed[0], most=allowed[-1]),
+            field="quorum",
+        )
 
 
 def _lock(repair: Repair) -> Procedure:

@@ -7,6 +7,7 @@ from core.conditions.learning import Example, learn_preconditions, learn_success
 from core.conditions.page_types import page_type
 from core.conditions.screen_diff import new_errors
 from core.conditions.types import Condition, TextShown, UrlMatches
+from core.messages import say
 from core.resolver import find_element
 from core.resolver.translation import is_translated
 from core.screen.elements import Screen
@@ -48,8 +49,9 @@ def find_replacements(execution: Execution, index: int, issue: Issue) -> list[Re
 
 def describe(replacement: Replacement) -> str:
     old, new = (getattr(each, "pattern", "").replace("*", "…").replace("{id}", "…") for each in replacement)
-    what = "The page’s address" if isinstance(replacement[0], UrlMatches) else "The app’s confirmation"
-    return f"{what} was “{old}” and is now “{new}”."
+    if isinstance(replacement[0], UrlMatches):
+        return say("The page’s address was “{old}” and is now “{new}”.", old=old, new=new)
+    return say("The app’s confirmation was “{old}” and is now “{new}”.", old=old, new=new)
 
 
 def _pair(recorded: list[Condition], learnt: list[Condition], screen: Screen) -> Iterator[Replacement]:

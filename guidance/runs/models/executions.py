@@ -1,15 +1,16 @@
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, ClassVar, Self, get_args
+from typing import Any, ClassVar, Self
 from uuid import UUID
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from core.errors import NotFound
+from core.messages import say
 from core.protocol.messages import Capability
-from core.protocol.run_view import RunStatus
 from core.screen.elements import Screen
 from guidance.engine.state import State
 from infra.models import TeamOwned
@@ -36,6 +37,9 @@ _STORED = (
 _COMPARED = ("revision", "redactions", "screen_id", "capabilities")
 
 
+STATUSES = {"running": _("Running"), "completed": _("Completed"), "stopped": _("Stopped")}
+
+
 class Stale(Exception):
     """The run was changed elsewhere after this copy was read."""
 
@@ -55,57 +59,99 @@ class Execution(TeamOwned):
     """One person's run through one published version, or an editor's through a copy of a draft."""
 
     class Starter(models.TextChoices):
-        PERSON = "person", "A person"
-        BATCH = "batch", "A batch"
-        AGENT = "agent", "The agent"
-        RUN = "run", "A command"
-        CHECK = "check", "A check"
-        CALL = "call", "Another program"
-        TOOL = "tool", "An agent’s tool"
-        SCHEDULE = "schedule", "A schedule"
+        PERSON = "person", _("A person")
+        BATCH = "batch", _("A batch")
+        AGENT = "agent", _("The agent")
+        RUN = "run", _("A command")
+        CHECK = "check", _("A check")
+        CALL = "call", _("Another program")
+        TOOL = "tool", _("An agent’s tool")
+        SCHEDULE = "schedule", _("A schedule")
 
     WITH_OWN_BROWSER = (Starter.RUN, Starter.CHECK, Starter.CALL, Starter.TOOL, Starter.SCHEDULE)
 
-    version = models.ForeignKey(Version, models.CASCADE, related_name="executions")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    request_id = models.CharField(max_length=200, editable=False, help_text="Makes a resent start harmless.")
+    version = models.ForeignKey(Version, models.CASCADE, verbose_name=_("version"), related_name="executions")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("user"), related_name="+"
+    )
+    request_id = models.CharField(
+        verbose_name=_("request id"),
+        max_length=200,
+        editable=False,
+        help_text=_("Makes a resent start harmless."),
+    )
     origin = models.CharField(
-        max_length=300, blank=True, help_text="Where the procedure's site is, for this run."
+        verbose_name=_("origin"),
+        max_length=300,
+        blank=True,
+        help_text=_("Where the procedure's site is, for this run."),
     )
     keeps_to_origin = models.BooleanField(
-        default=False, editable=False, help_text="That stands in for all of the site's own origins."
+        verbose_name=_("keeps to origin"),
+        default=False,
+        editable=False,
+        help_text=_("That stands in for all of the site's own origins."),
     )
-    starter = models.CharField(max_length=10, choices=Starter, default=Starter.PERSON, editable=False)
+    starter = models.CharField(
+        verbose_name=_("starter"), max_length=10, choices=Starter, default=Starter.PERSON, editable=False
+    )
     browser = models.CharField(
-        max_length=200, blank=True, editable=False, help_text="The one that acts in it."
+        verbose_name=_("browser"),
+        max_length=200,
+        blank=True,
+        editable=False,
+        help_text=_("The one that acts in it."),
     )
-    status = models.CharField(
-        max_length=20, choices=[(name, name.capitalize()) for name in get_args(RunStatus)]
-    )
+    status = models.CharField(verbose_name=_("status"), max_length=20, choices=STATUSES)
     outline = models.JSONField(
+        verbose_name=_("outline"),
         default=list,
         editable=False,
-        help_text="If it includes other procedures: for each step, the ids of its includers and its own.",
+        help_text=_("If it includes other procedures: for each step, the ids of its includers and its own."),
     )
-    snapshot = models.JSONField(help_text="The engine's state after the last log entry.")
-    revision = models.PositiveIntegerField(default=0, help_text="The number of log entries.")
+    snapshot = models.JSONField(
+        verbose_name=_("snapshot"), help_text=_("The engine's state after the last log entry.")
+    )
+    revision = models.PositiveIntegerField(
+        verbose_name=_("revision"), default=0, help_text=_("The number of log entries.")
+    )
     redactions = models.PositiveIntegerField(
-        default=0, editable=False, help_text="How often its steps and screens have been rewritten."
+        verbose_name=_("redactions"),
+        default=0,
+        editable=False,
+        help_text=_("How often its steps and screens have been rewritten."),
     )
-    screen = models.ForeignKey("SeenScreen", models.SET_NULL, null=True, editable=False, related_name="+")
-    baseline = models.ForeignKey("SeenScreen", models.SET_NULL, null=True, editable=False, related_name="+")
-    step_url = models.TextField(blank=True, editable=False, help_text="Where the target was last found.")
+    screen = models.ForeignKey(
+        "SeenScreen", models.SET_NULL, verbose_name=_("screen"), null=True, editable=False, related_name="+"
+    )
+    baseline = models.ForeignKey(
+        "SeenScreen", models.SET_NULL, verbose_name=_("baseline"), null=True, editable=False, related_name="+"
+    )
+    step_url = models.TextField(
+        verbose_name=_("step url"),
+        blank=True,
+        editable=False,
+        help_text=_("Where the target was last found."),
+    )
     screenshot = models.ForeignKey(
         Screenshot,
         models.RESTRICT,
+        verbose_name=_("screenshot"),
         null=True,
         editable=False,
         related_name="+",
-        help_text="Of the open step's control, in case it becomes a repair.",
+        help_text=_("Of the open step's control, in case it becomes a repair."),
     )
-    capabilities = models.TextField(blank=True, editable=False, help_text="Of the client, between spaces.")
-    is_verified = models.BooleanField(default=False, help_text="It reached the end without skipping.")
-    finished_at = models.DateTimeField(null=True, blank=True)
+    capabilities = models.TextField(
+        verbose_name=_("capabilities"),
+        blank=True,
+        editable=False,
+        help_text=_("Of the client, between spaces."),
+    )
+    is_verified = models.BooleanField(
+        verbose_name=_("is verified"), default=False, help_text=_("It reached the end without skipping.")
+    )
+    finished_at = models.DateTimeField(verbose_name=_("finished at"), null=True, blank=True)
 
     objects = ExecutionQuerySet.as_manager()
     ON_ERASURE: ClassVar = {"redactions": models.F("redactions") + 1}
@@ -117,13 +163,15 @@ class Execution(TeamOwned):
     _deferred: list[Callable[[], object]]
 
     class Meta:
+        verbose_name = _("execution")
+        verbose_name_plural = _("executions")
         ordering = ["-created_at"]
         constraints = [
             models.UniqueConstraint(fields=["team", "user", "request_id"], name="one_run_a_request")
         ]
 
     def __str__(self) -> str:
-        return f"{self.version.title}, run by {self.user}"
+        return _("{title}, run by {user}").format(title=self.version.title, user=self.user)
 
     def get_absolute_url(self) -> str:
         return reverse("runs:run", args=[self.pk])
@@ -154,7 +202,7 @@ class Execution(TeamOwned):
             position=0,
             kind=Step.Kind.MANUAL,
             action="other",
-            instruction="A step of a procedure that has been deleted.",
+            instruction=say("A step of a procedure that has been deleted."),
         )
         paths = ([rows.get(UUID(each), deleted) for each in path] for path in self.outline)
         return [step.within(includers) for *includers, step in paths]
@@ -180,7 +228,7 @@ class Execution(TeamOwned):
 
     @property
     def actor_name(self) -> str:
-        return "A check" if self.is_a_check else str(self.user)
+        return str(self.Starter.CHECK.label) if self.is_a_check else str(self.user)
 
     @property
     def was_piloted(self) -> bool:
@@ -202,7 +250,7 @@ class Execution(TeamOwned):
         try:
             self.refresh_from_db(from_queryset=Execution.objects.select_for_update())
         except Execution.DoesNotExist:
-            raise NotFound("There is no run with this id.", field="execution") from None
+            raise NotFound(say("There is no run with this id."), field="execution") from None
         if self.redactions != redactions:
             self.__dict__.pop("steps", None)
             self.__dict__.pop("from_steps", None)
@@ -257,20 +305,23 @@ class LogEntry(TeamOwned):
     """One observation, and what the engine decided on it."""
 
     execution = models.ForeignKey(Execution, models.CASCADE, related_name="log")
-    seq = models.PositiveIntegerField()
+    seq = models.PositiveIntegerField(verbose_name=_("seq"))
     message_id = models.CharField(max_length=200, blank=True)
     engine_version = models.PositiveSmallIntegerField()
-    step = models.PositiveIntegerField(help_text="The index of the step that was open.")
-    observation = models.JSONField()
-    commands = models.JSONField()
+    step = models.PositiveIntegerField(
+        verbose_name=_("step"), help_text=_("The index of the step that was open.")
+    )
+    observation = models.JSONField(verbose_name=_("observation"))
+    commands = models.JSONField(verbose_name=_("commands"))
     screen = models.ForeignKey(SeenScreen, models.SET_NULL, null=True, editable=False, related_name="entries")
 
     objects = ExecutionPartQuerySet.as_manager()
 
     class Meta:
         ordering = ["seq"]
-        verbose_name_plural = "log entries"
+        verbose_name = _("log entry")
+        verbose_name_plural = _("log entries")
         constraints = [models.UniqueConstraint(fields=["execution", "seq"], name="one_entry_a_seq")]
 
     def __str__(self) -> str:
-        return f"Entry {self.seq}"
+        return _("Entry {number}").format(number=self.seq)

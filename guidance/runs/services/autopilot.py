@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from uuid import UUID
 
 from core.errors import Conflict, Forbidden
+from core.messages import say
 from core.protocol.messages import PressButton, ReportResult
 from guidance.engine.observations import Performed, Pressed
 from guidance.engine.screen_observation import Value
@@ -23,7 +24,7 @@ def press(member: Membership, execution: Execution, message: PressButton, browse
         if refusal := permissions.refusal_for(execution):
             raise Forbidden(refusal, field="button")
         if execution.browser not in ("", browser):
-            raise Conflict("This run is being done in another browser.", field="button")
+            raise Conflict(say("This run is being done in another browser."), field="button")
         browser_locks.acquire(member, browser, execution.pk)
         execution.browser = browser
         values = _input_values(execution, message.inputs, is_one_step=message.button == "do")

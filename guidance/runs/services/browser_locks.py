@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import Conflict
+from core.messages import say
 from core.protocol.run_view import RunView
 from guidance.runs.models import BrowserLock
 from infra.prepared import prepared
@@ -22,7 +23,7 @@ def acquire(member: Membership, browser: str, holder: UUID) -> None:
         user_id=member.user_id, browser=browser, defaults=fields
     )
     if lock.holder != holder and lock.busy_until > timezone.now():
-        raise Conflict("Another run is working in this browser. Stop it first.")
+        raise Conflict(say("Another run is working in this browser. Stop it first."))
     BrowserLock.objects.filter(pk=lock.pk).update(**fields)
 
 

@@ -7,6 +7,7 @@ from composer.text import paths
 from composer.text.conversion import as_html, as_plain
 from composer.text.rendering import Missing, render
 from core.errors import Invalid
+from core.messages import say, sentences
 from core.protocol.run_view import OutputView
 from guidance.engine.observations import Written
 from guidance.engine.screen_observation import Value
@@ -19,7 +20,9 @@ from procedures import template_data
 from procedures.models import Step
 
 ASK = JobKind("runs.ask_model", Queue.LIVE)
-NO_MODEL = "No model is set on this server, so this step cannot be done. Whoever runs Stepmark can set one."
+NO_MODEL = say(
+    "No model is set on this server, so this step cannot be done. Whoever runs Stepmark can set one."
+)
 
 
 def compose(execution: Execution) -> Written:
@@ -31,8 +34,8 @@ def compose(execution: Execution) -> Written:
             return written_texts(execution, list(render(composed.outputs, context).values()))
         prompt_of(execution)
     except Missing as error:
-        advice = "Open the page that shows it, go back, or skip this step."
-        return Written(step=at, problem=f"{_describe_missing(error, execution.steps[at])} {advice}")
+        advice = say("Open the page that shows it, go back, or skip this step.")
+        return Written(step=at, problem=sentences(_describe_missing(error, execution.steps[at]), advice))
     except Invalid as error:
         return Written(step=at, problem=error.message)
     execution.defer(partial(ASK.enqueue, execution))
@@ -44,7 +47,12 @@ def _describe_missing(error: Missing, step: Step) -> str:
     label = next((each.label for each in offered if each.path in (error.path, f"vars.{error.path}")), None)
     if not label:
         return error.message
-    return f"“{error.output.label}” needs “{label}” ({error.path}), which has no value."
+    return say(
+        "“{output}” needs “{label}” ({path}), which has no value.",
+        output=error.output.label,
+        label=label,
+        path=error.path,
+    )
 
 
 def prompt_of(execution: Execution) -> str:
@@ -54,7 +62,7 @@ def prompt_of(execution: Execution) -> str:
     path = step.composed.prompt if step.composed else None
     value = paths.follow(paths.parse(path), context_of(execution, execution.state, step)) if path else None
     if value is None:
-        raise Invalid(f"The prompt is {path}, which has no value.")
+        raise Invalid(say("The prompt is {path}, which has no value.", path=path))
     return paths.format_value(value)
 
 

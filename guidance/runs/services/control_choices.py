@@ -1,6 +1,7 @@
 """Handles a client's button presses, and its messages that choose, point at or describe a control."""
 
 from core.errors import Conflict, Invalid
+from core.messages import say
 from core.protocol.messages import Capability, ChooseControl, DescribeControl, PointAtControl, PressButton
 from core.screen.geometry import Provenance
 from core.screen.targets import Target
@@ -27,7 +28,7 @@ def choose(execution: Execution, message: ChooseControl) -> None:
         if not _is_current(execution, message):
             return
         if (picked := choice_of(execution, message.ref)) is None:
-            raise Conflict("This is not one of the step’s candidates.", field="ref")
+            raise Conflict(say("This is not one of the step’s candidates."), field="ref")
         apply(execution, picked, message.id)
         evaluate_screen(execution)
 
@@ -39,7 +40,7 @@ def point(execution: Execution, message: PointAtControl) -> None:
         if not _is_current(execution, message):
             return
         if not (execution.screen and execution.state.attempt.is_in_doubt):
-            raise Conflict("This step is not waiting for anyone to point at its control.", field="step")
+            raise Conflict(say("This step is not waiting for anyone to point at its control."), field="step")
         pick = create_pick("pointed", target, execution.screen.screen)
         apply(execution, Picked(step=message.step - 1, pick=pick), message.id)
         # An element with no role appears only on the next screen, after the client is told to seek it.
@@ -74,4 +75,7 @@ def _is_current(execution: Execution, message: ChooseControl | PointAtControl | 
 
 def _require_capability(execution: Execution, capability: Capability) -> None:
     if not execution.client_can(capability):
-        raise Invalid(f"Name `{capability}` among the capabilities in hello first.", field="type")
+        raise Invalid(
+            say("Name `{capability}` among the capabilities in hello first.", capability=capability),
+            field="type",
+        )

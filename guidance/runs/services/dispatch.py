@@ -2,6 +2,7 @@
 
 from core.effects.outcomes import WriteProblem
 from core.errors import Invalid
+from core.messages import say
 from core.protocol import messages
 from guidance.engine.observations import Acted, Answered, RequestsHeld
 from guidance.engine.write_state import EffectsVerdict
@@ -40,7 +41,7 @@ def deliver(
         case messages.DescribeControl():
             control_choices.describe(execution, message)
         case messages.Remark():
-            raise Invalid("Only a task accepts this message.", field="type")
+            raise Invalid(say("Only a task accepts this message."), field="type")
 
 
 def deliver_report(execution: Execution, message: Report, client: Client) -> None:

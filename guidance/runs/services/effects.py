@@ -42,7 +42,10 @@ def awaited_effects(execution: Execution) -> AwaitedEffects | None:
 
 
 def writes_of(state: State) -> list[WriteView]:
-    return [WriteView(step=at + 1, **write.as_json()) for at, write in sorted(state.all_writes.items())]
+    return [
+        WriteView(step=at + 1, outcome=write.outcome, reason=write.reason)
+        for at, write in sorted(state.all_writes.items())
+    ]
 
 
 def store_observed_effects(execution: Execution) -> None:

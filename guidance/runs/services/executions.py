@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from core.errors import Forbidden, Invalid, NotFound
 from core.language.text import fold
+from core.messages import say
 from core.protocol.messages import Capability, ReportScreen
 from core.resolver.sameness import build_target, is_same_control
 from core.screen.elements import Screen
@@ -55,14 +56,14 @@ def group_of(execution_id: UUID) -> str:
 def find_execution(member: Membership, execution_id: UUID) -> Execution:
     execution = Execution.objects.visible_to(member).select_related("version").filter(pk=execution_id).first()
     if execution is None:
-        raise NotFound("There is no run with this id.", field="execution")
+        raise NotFound(say("There is no run with this id."), field="execution")
     return execution
 
 
 def find_own_execution(member: Membership, execution_id: UUID) -> Execution:
     execution = find_execution(member, execution_id)
     if execution.user_id != member.user_id:
-        raise Forbidden("This is someone else’s run.", field="execution")
+        raise Forbidden(say("This is someone else’s run."), field="execution")
     return execution
 
 
@@ -90,9 +91,9 @@ def receive_screen(execution: Execution, message: ReportScreen) -> None:
 
 def report_screen(execution: Execution, screen: Screen, *, message_id: str = "") -> None:
     if screen.app and (screen.url or screen.app not in apps_of(execution)):
-        raise Invalid("This is not a window of one of the procedure’s apps.", field="screen.app")
+        raise Invalid(say("This is not a window of one of the procedure’s apps."), field="screen.app")
     if not (screen.app or any(origin_matches(origin, screen.url) for origin in origins_of(execution))):
-        raise Invalid("This page is not on one of the procedure’s sites.", field="screen.url")
+        raise Invalid(say("This page is not on one of the procedure’s sites."), field="screen.url")
     require_recordable(execution.team_id, screen.url, field="screen.url")
     with updating(execution):
         if is_step_in_app(execution, screen.app) and not execution.state.is_paused:

@@ -9,11 +9,14 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils.text import slugify
+from django.utils.translation import gettext as _
 
 from core.documents import storable_text
 from core.errors import Invalid, NotFound
+from core.messages import say
 from guidance.runs.models import Execution, RunFile
 from guidance.runs.services import results
+from infra.languages import words
 from infra.spreadsheets import write_csv, write_xlsx
 from recorder.services.screenshots import delete_files
 
@@ -46,19 +49,24 @@ def read(row: RunFile) -> bytes:
         with row.file.open("rb") as content:
             return bytes(content.read())
     except FileNotFoundError:
-        raise NotFound("This file is no longer stored.") from None
+        raise NotFound(say("This file is no longer stored.")) from None
 
 
 def export_rows(execution: Execution, key: str, format: str) -> tuple[str, bytes]:
     """Return the name and content of a spreadsheet with the rows that a step has read, or a loop's."""
     if format not in ("csv", "xlsx"):
-        raise Invalid("The formats are: csv, xlsx.", field="format")
+        raise Invalid(say("The formats are: csv, xlsx."), field="format")
     tables = {each.key: (each.label, [each.header, *each.rows]) for each in results.tables_of(execution)}
     if rows := results.rows_of(execution.state):
-        lines = [[each.name, each.summary, each.words, each.reason] for each in rows]
-        tables[LOOP_ROWS] = "Rows", [["Name", "Row", "Result", "Reason"], *lines]
+        lines = [[each.name, each.summary, words(each.words), words(each.reason)] for each in rows]
+        tables[LOOP_ROWS] = _("Rows"), [[_("Name"), _("Row"), _("Result"), _("Reason")], *lines]
     if key not in tables:
-        raise NotFound(f"This run’s rows are: {', '.join(tables) or 'none'}.", field="key")
+        raise NotFound(
+            say("This run’s rows are: {keys}.", keys=", ".join(tables))
+            if tables
+            else say("This run’s rows are: none."),
+            field="key",
+        )
     label, lines = tables[key]
     name = f"{slugify(label, allow_unicode=True) or 'rows'}-{execution.created_at:%Y-%m-%d}.{format}"
-    return name, write_csv(lines) if format == "csv" else write_xlsx(lines, "Rows")
+    return name, write_csv(lines) if format == "csv" else write_xlsx(lines, _("Rows"))

@@ -5,42 +5,43 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from core.conditions.evaluation import Verdict
+from core.messages import from_json, say, sentences, series
 from guidance.engine import observations
 from guidance.engine.logic import moves
 from guidance.engine.screen_observation import ScreenObservation
 from guidance.engine.write_state import Write
 from guidance.runs.models import Execution, LogEntry
+from guidance.runs.services.logic_steps import answers_of
 from procedures.models import Step
 
 PRESSES = {
-    "skip": "Pressed Skip.",
-    "stop": "Stopped the run.",
-    "back": "Went back a step.",
-    "forward": "Went forward again.",
-    "pause": "Paused.",
-    "resume": "Went on after the pause.",
-    "confirm": "Confirmed the step.",
-    "follow": "Followed the advice.",
-    "point": "Began to point at the control.",
-    "cancel": "Gave up pointing.",
-    "undo": "Took back their choice.",
-    "do": "Asked to have this step done.",
-    "auto": "Asked to have it all done.",
-    "hold": "Took over.",
-    "approve": "Approved the step.",
-    "skip_row": "Skipped the row.",
+    "skip": say("Pressed Skip."),
+    "stop": say("Stopped the run."),
+    "back": say("Went back a step."),
+    "forward": say("Went forward again."),
+    "pause": say("Paused."),
+    "resume": say("Went on after the pause."),
+    "confirm": say("Confirmed the step."),
+    "follow": say("Followed the advice."),
+    "point": say("Began to point at the control."),
+    "cancel": say("Gave up pointing."),
+    "undo": say("Took back their choice."),
+    "do": say("Asked to have this step done."),
+    "auto": say("Asked to have it all done."),
+    "hold": say("Took over."),
+    "approve": say("Approved the step."),
+    "skip_row": say("Skipped the row."),
 }
 RESULTS = {
-    "done": "Did it for them.",
-    "withheld": "Did nothing yet.",
-    "unapproved": "Found that it sends a form, and did nothing yet.",
-    "failed": "Tried to do it.",
-    "unknown": "Began to do it, and was cut off.",
+    "done": say("Did it for them."),
+    "withheld": say("Did nothing yet."),
+    "unapproved": say("Found that it sends a form, and did nothing yet."),
+    "failed": say("Tried to do it."),
+    "unknown": say("Began to do it, and was cut off."),
 }
 # A loop's step has some entries for each row. The API's log has them all.
 TIMELINE_ENTRIES = 200
-TARGET_STATES = {"found": "Found the control.", "unread": "Waited for the page’s text to be read."}
-ACTIONS = {"click": "Clicked", "input": "Typed into", "paste": "Pasted into", "key": "Pressed a key in"}
+TARGET_STATES = {"found": say("Found the control."), "unread": say("Waited for the page’s text to be read.")}
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,8 @@ def history_of(execution: Execution) -> list[StepHistory]:
         history[at].write = write
     for question, option in state.answers.items():
         is_a_loop = execution.steps[question].kind == Step.Kind.REPEAT
-        chosen = [] if is_a_loop else execution.steps[question].options[option:][:1]
-        history[question].evidence = [f"The answer was “{each}”." for each in chosen]
+        chosen = [] if is_a_loop else answers_of(execution.steps[question])[option:][:1]
+        history[question].evidence = [say("The answer was “{answer}”.", answer=each) for each in chosen]
     entries = list(execution.log.all())
     for entry, seconds in zip(entries, waits_before(execution.created_at, entries), strict=True):
         row = history[entry.step]
@@ -86,12 +87,12 @@ def history_of(execution: Execution) -> list[StepHistory]:
             row.timeline.append(_describe_entry(entry, execution.steps[entry.step]))
         for command in entry.commands:
             said = (*row.hints[0 if state.loops else -1 :], *moves.HINTS.values())
-            if command.get("hint") and command["hint"] not in said:
-                row.hints.append(command["hint"])
+            if (hint := from_json(command.get("hint", ""))) and hint not in said:
+                row.hints.append(hint)
         if "holds" in (finding := entry.observation.get("finding", {})):
-            row.evidence = [*row.evidence[: entry.step in state.answers], finding["reason"]]
+            row.evidence = [*row.evidence[: entry.step in state.answers], from_json(finding["reason"])]
         elif row.outcome == "verified" and entry.observation["kind"] == "seen" and not finding:
-            row.evidence = [verdict["reason"] for verdict in entry.observation["success"]]
+            row.evidence = [from_json(verdict["reason"]) for verdict in entry.observation["success"]]
     return history
 
 
@@ -109,86 +110,118 @@ def _describe_entry(entry: LogEntry, step: Step) -> TimelineEntry:
         case ScreenObservation():
             conditions = [*observation.preconditions, *observation.success]
             target = TARGET_STATES.get(observation.target or "", observation.reason or "")
-            words = f"Saw the page. {target if observation.is_on_page else ''}".strip()
+            words = sentences(say("Saw the page."), target if observation.is_on_page else None)
         case observations.Acted():
-            control = f"“{observation.label}”" if observation.label else "a control"
-            words = f"{ACTIONS.get(observation.action, 'Used')} {control}."
+            words = _describe_action(observation.action, observation.label)
         case observations.Pressed(button="confirm", option=int(option)) if (
             step.kind != Step.Kind.REPEAT and option in range(len(step.options))
         ):
-            words = f"Answered “{step.options[option]}”."
+            words = say("Answered “{answer}”.", answer=answers_of(step)[option])
         case observations.Pressed():
             words = observation.reason or PRESSES[observation.button]
         case observations.Performed():
-            words = f"{RESULTS[observation.outcome]} {observation.reason}".strip()
+            words = sentences(RESULTS[observation.outcome], observation.reason)
         case observations.Answered():
             words = _describe_answer(observation)
+        case observations.RequestsHeld(has_escaped=True):
+            words = say("The page tried to send data, which got out.")
         case observations.RequestsHeld():
-            fate = "got out" if observation.has_escaped else "was held back"
-            words = f"The page tried to send data, which {fate}."
+            words = say("The page tried to send data, which was held back.")
         case observations.Tick(phase="ready"):
-            words = "Saw them hesitate."
+            words = say("Saw them hesitate.")
         case observations.Tick():
-            words = "Waited, and nothing changed."
+            words = say("Waited, and nothing changed.")
         case observations.Picked():
-            words = "Chose a control." if observation.pick.way == "chosen" else "Pointed at a control."
+            words = (
+                say("Chose a control.") if observation.pick.way == "chosen" else say("Pointed at a control.")
+            )
         case observations.Written(is_pending=True):
-            words = "Asked the model."
+            words = say("Asked the model.")
         case observations.Written():
-            words = "Could not compose the text." if observation.problem else "Composed the text."
+            words = say("Could not compose the text.") if observation.problem else say("Composed the text.")
         case observations.Expired():
-            words = "The time was up."
+            words = say("The time was up.")
         case observations.Sent():
             words = observation.problem or (
-                "Left it out." if observation.is_left_out else "Queued the webhook."
+                say("Left it out.") if observation.is_left_out else say("Queued the webhook.")
             )
         case observations.Restarted():
-            words = "Its browser was gone, and a new one took over."
+            words = say("Its browser was gone, and a new one took over.")
         case observations.Ranked():
-            words = "A model ordered the candidates."
+            words = say("A model ordered the candidates.")
         case observations.Advised() | observations.Briefed():
-            adviser = "A model" if observation.by_model else "Stepmark"
-            words = f"{adviser} advised: {_describe_advice(observation)}"
+            advice = _describe_advice(observation)
+            words = (
+                say("A model advised: {advice}", advice=advice)
+                if observation.by_model
+                else say("Stepmark advised: {advice}", advice=advice)
+            )
         case _:
-            words = "The control was described, for a repair."
+            words = say("The control was described, for a repair.")
     return TimelineEntry(entry.created_at, words, conditions, list(_describe_commands(entry)))
+
+
+def _describe_action(action: str, label: str | None) -> str:
+    match action:
+        case "click":
+            return say("Clicked “{label}”.", label=label) if label else say("Clicked a control.")
+        case "input":
+            return say("Typed into “{label}”.", label=label) if label else say("Typed into a control.")
+        case "paste":
+            return say("Pasted into “{label}”.", label=label) if label else say("Pasted into a control.")
+        case "key":
+            return (
+                say("Pressed a key in “{label}”.", label=label)
+                if label
+                else say("Pressed a key in a control.")
+            )
+        case _:
+            return say("Used “{label}”.", label=label) if label else say("Used a control.")
 
 
 def _describe_answer(answered: observations.Answered) -> str:
     if answered.effects is None:
-        return "What the app answered was lost."
-    statuses = [str(each.status or "nothing") for each in answered.effects if each.writes]
-    return f"The app answered {', '.join(statuses)}." if statuses else "The page sent no data."
+        return say("What the app answered was lost.")
+    statuses = [
+        str(each.status) if each.status else say("nothing") for each in answered.effects if each.writes
+    ]
+    return (
+        say("The app answered {statuses}.", statuses=series(statuses))
+        if statuses
+        else say("The page sent no data.")
+    )
 
 
 def _describe_advice(observation: observations.Advised | observations.Briefed) -> str:
     if isinstance(observation, observations.Advised):
         return observation.advice.reason
-    return " ".join([observation.briefing.instruction, *observation.briefing.hints])
+    return sentences(observation.briefing.instruction, *observation.briefing.hints)
 
 
 def _describe_commands(entry: LogEntry) -> Iterator[str]:
     for command in entry.commands:
         match command:
-            case {"kind": "show", "step": step} if step != entry.step:
-                yield f"Went {'on' if step > entry.step else 'back'} to step {step + 1}."
+            case {"kind": "show", "step": step} if step > entry.step:
+                yield say("Went on to step {step}.", step=step + 1)
+            case {"kind": "show", "step": step} if step < entry.step:
+                yield say("Went back to step {step}.", step=step + 1)
             case {"kind": "show", "handover": {"words": words}}:
-                yield f"Left it to the person: {words}"
+                yield say("Left it to the person: {reason}", reason=from_json(words))
             case {"kind": "show", "approval": _}:
-                yield "Asked for approval."
+                yield say("Asked for approval.")
             case {"kind": "act"}:
-                yield "Asked the browser to do it."
+                yield say("Asked the browser to do it.")
             case {"kind": "show", "hint": hint}:
-                yield f"Said: {hint}"
+                yield say("Said: {hint}", hint=from_json(hint))
             case {"kind": "show", "phase": "ready"}:
-                yield "Showed the step."
+                yield say("Showed the step.")
             case {"kind": "show", "phase": "checking"}:
-                yield "Waited for the step’s conditions."
+                yield say("Waited for the step’s conditions.")
             case {"kind": "brief" | "consult" | "rank"}:
-                yield "Asked for advice."
+                yield say("Asked for advice.")
             case {"kind": "flag"}:
-                yield "Noted an issue with the step."
+                yield say("Noted an issue with the step.")
             case {"kind": "propose"}:
-                yield "Proposed a repair."
+                yield say("Proposed a repair.")
             case {"kind": "finish"}:
-                yield "Ended the run."
+                yield say("Ended the run.")

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from core.errors import Invalid
 from core.language.text import shorten
+from core.messages import say, say_count
 from core.protocol.autopilot import InputView
 from core.screen.bindings import Slot, inputs_by_step
 from core.screen.typed_values import clean_value, items_of
@@ -71,15 +72,22 @@ def parse_inputs(steps: Sequence[Step], inputs: Mapping[str, str]) -> Iterator[V
     slots = slots_of(steps)
     for key, value in with_current_keys(steps, inputs).items():
         if key not in slots:
-            raise Invalid(f"Its inputs are: {', '.join(slots) or 'none'}.", field=f"inputs.{key}")
+            raise Invalid(
+                say("Its inputs are: {keys}.", keys=", ".join(slots))
+                if slots
+                else say("Its inputs are: none."),
+                field=f"inputs.{key}",
+            )
         if slots[key].kind != "text":
-            raise Invalid("The person gives this one to the app themselves.", field=f"inputs.{key}")
+            raise Invalid(say("The person gives this one to the app themselves."), field=f"inputs.{key}")
         if not value.strip():
             continue
         try:
             yield Value(key=key, value=clean_input(slots[key], value, loop_over(slots[key], steps)))
         except ValueError as error:
-            raise Invalid(f"“{slots[key].label}” {error}", field=f"inputs.{key}") from None
+            # Translators: The problem is the rest of a sentence, such as “has “A” twice.”
+            problem = say("“{input}” {problem}", input=slots[key].label, problem=error.args[0])
+            raise Invalid(problem, field=f"inputs.{key}") from None
 
 
 def left_empty(steps: Sequence[Step], inputs: Mapping[str, str]) -> list[str]:
@@ -98,7 +106,13 @@ def clean_input(slot: Slot, value: str, loop: Step | None) -> str:
         items = [clean_value(loop.bound.sets, each) for each in items_of(value)]
         if len(items) > loop.parsed_logic.bound:
             raise ValueError(
-                f"has {len(items):,} items, and its loop takes at most {loop.parsed_logic.bound:,}."
+                # Translators: It follows the name of an input.
+                say_count(
+                    "has {count:,} item, and its loop takes at most {most:,}.",
+                    "has {count:,} items, and its loop takes at most {most:,}.",
+                    len(items),
+                    most=loop.parsed_logic.bound,
+                )
             )
         value = "\n".join(items)
     return clean_value(slot, value)

@@ -4,17 +4,32 @@ from functools import partial
 
 from django.conf import settings
 
+from core.messages import say
 from core.protocol.run_view import LoopView, PageQuery
 from core.screen.elements import Element
+from guidance.engine.logic_state import Option
 from guidance.engine.observations import Sent
 from guidance.runs.models import Execution
 from guidance.runs.services import compose_steps, results
 from guidance.runs.services.plans import plans_of
+from procedures.models import Step
 from procedures.services.publishing import webhook_payload
 from teams.notifications.models import Event
 from teams.notifications.services import webhooks
 
-NO_WEBHOOK = "No webhook takes what steps send. An owner can add one under Settings, Webhooks."
+NO_WEBHOOK = say("No webhook takes what steps send. An owner can add one under Settings, Webhooks.")
+OPTIONS: dict[Option, str] = {
+    "yes": say("Yes"),
+    "no": say("No"),
+    "go_on": say("Go on from this page"),
+    "no_more": say("There are no more rows"),
+    "try_again": say("Try again"),
+}
+
+
+def answers_of(step: Step) -> list[str]:
+    """Return the labels of a step's answers. A decision's are Stepmark's words, and a question's are not."""
+    return [OPTIONS["yes"], OPTIONS["no"]] if step.kind == Step.Kind.DECIDE else list(step.options)
 
 
 def is_due(execution: Execution) -> bool:

@@ -9,27 +9,28 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from core.errors import Forbidden, Invalid
+from core.messages import say
 from core.protocol.autopilot import Feature
 from guidance.runs.models import AutomationPermission, Execution, Tool
 from infra.prepared import prepared
 from teams import activity
 from teams.models import Membership, Role, Site, Team
 
-NAMES: dict[Feature, str] = {
-    "autopilot": "autopilot",
-    "batches": "batches",
-    "agent": "the agent",
-    "calls": "runs by the API",
-    "schedules": "scheduled runs",
-}
-WHO = {Role.OWNER: "owners", Role.EDITOR: "editors and owners", Role.MEMBER: "everyone"}
+WHO = {Role.OWNER: say("owners"), Role.EDITOR: say("editors and owners"), Role.MEMBER: say("everyone")}
 FEATURES: dict[str, Feature] = {
     Execution.Starter.BATCH: "batches",
     Execution.Starter.AGENT: "agent",
     Execution.Starter.CALL: "calls",
     Execution.Starter.SCHEDULE: "schedules",
 }
-STOPPED = "An owner has stopped all automation."
+STOPPED = say("An owner has stopped all automation.")
+NOT_ALLOWED: dict[Feature, str] = {
+    "autopilot": say("An owner has to allow you autopilot first, under Settings, Automation."),
+    "batches": say("An owner has to allow you batches first, under Settings, Automation."),
+    "agent": say("An owner has to allow you the agent first, under Settings, Automation."),
+    "calls": say("An owner has to allow you runs by the API first, under Settings, Automation."),
+    "schedules": say("An owner has to allow you scheduled runs first, under Settings, Automation."),
+}
 
 
 def features_of(member: Membership) -> dict[UUID, list[Feature]]:
@@ -49,26 +50,54 @@ def refusal(member: Membership, feature: Feature, sites: Iterable[Site]) -> str 
 
 def _refusal(team_id: UUID, user_id: int, feature: Feature, sites: Sequence[Site]) -> str | None:
     if not (standing := _role_and_stop_switch(team_id, user_id)):
-        return "You are no longer in this team."
+        return say("You are no longer in this team.")
     ((role, is_stopped),) = standing
     if is_stopped:
         return STOPPED
     allowed = {site for (site,) in _allowed_sites(team_id, role, feature)}
     if allowed and all(each.pk in allowed for each in sites):
         return None
-    where = next((f" on “{each}”" for each in sites if each.pk not in allowed), "")
-    return f"An owner has to allow you {NAMES[feature]}{where} first, under Settings, Automation."
+    site = next((each for each in sites if each.pk not in allowed), None)
+    return _not_allowed_on(feature, site) if site else NOT_ALLOWED[feature]
+
+
+def _not_allowed_on(feature: Feature, site: Site) -> str:
+    match feature:
+        case "autopilot":
+            return say(
+                "An owner has to allow you autopilot on “{site}” first, under Settings, Automation.",
+                site=site,
+            )
+        case "batches":
+            return say(
+                "An owner has to allow you batches on “{site}” first, under Settings, Automation.", site=site
+            )
+        case "agent":
+            return say(
+                "An owner has to allow you the agent on “{site}” first, under Settings, Automation.",
+                site=site,
+            )
+        case "calls":
+            return say(
+                "An owner has to allow you runs by the API on “{site}” first, under Settings, Automation.",
+                site=site,
+            )
+        case "schedules":
+            return say(
+                "An owner has to allow you scheduled runs on “{site}” first, under Settings, Automation.",
+                site=site,
+            )
 
 
 def tool_refusal(team_id: UUID, user_id: int, procedure_id: UUID) -> str | None:
     """Return why this person's agents may not run the procedure as a tool, or None."""
     if not (standing := _role_and_stop_switch(team_id, user_id)):
-        return "You are no longer in this team."
+        return say("You are no longer in this team.")
     ((role, is_stopped),) = standing
     if is_stopped:
         return STOPPED
     is_allowed = Tool.objects.filter(procedure=procedure_id, role__in=roles_up_to(role)).exists()
-    return None if is_allowed else "An owner has to allow this procedure as a tool first."
+    return None if is_allowed else say("An owner has to allow this procedure as a tool first.")
 
 
 def roles_up_to(role: str) -> list[str]:
@@ -86,15 +115,37 @@ def allow(owner: Membership, site: Site, roles: Mapping[str, str | None]) -> Non
     owner.require_owner()
     for feature, role in roles.items():
         if feature not in get_args(Feature) or (role and role not in Role.values):
-            raise Invalid("Give a role for autopilot, batches, agent, calls or schedules.", field=feature)
-        old, name = site.automation_permissions.filter(feature=feature), NAMES[cast(Feature, feature)]
+            raise Invalid(
+                say("Give a role for autopilot, batches, agent, calls or schedules."), field=feature
+            )
+        old = site.automation_permissions.filter(feature=feature)
         if [each.role for each in old] == list(filter(None, [role])):
             continue
         old.delete()
         if role:
             site.automation_permissions.create(team_id=site.team_id, feature=feature, role=role)
-        words = f"allowed {WHO[Role(role)]} {name}" if role else f"turned off {name}"
-        activity.log(owner, activity.Kind.ACCESS, f"{words} on “{site}”.")
+        words = _allowed(WHO[Role(role)], site) if role else _turned_off(site)
+        activity.log(owner, activity.Kind.ACCESS, words[feature])
+
+
+def _allowed(who: str, site: Site) -> dict[str, str]:
+    return {
+        "autopilot": say("allowed {who} autopilot on “{site}”.", who=who, site=site),
+        "batches": say("allowed {who} batches on “{site}”.", who=who, site=site),
+        "agent": say("allowed {who} the agent on “{site}”.", who=who, site=site),
+        "calls": say("allowed {who} runs by the API on “{site}”.", who=who, site=site),
+        "schedules": say("allowed {who} scheduled runs on “{site}”.", who=who, site=site),
+    }
+
+
+def _turned_off(site: Site) -> dict[str, str]:
+    return {
+        "autopilot": say("turned off autopilot on “{site}”.", site=site),
+        "batches": say("turned off batches on “{site}”.", site=site),
+        "agent": say("turned off the agent on “{site}”.", site=site),
+        "calls": say("turned off runs by the API on “{site}”.", site=site),
+        "schedules": say("turned off scheduled runs on “{site}”.", site=site),
+    }
 
 
 @transaction.atomic
@@ -102,7 +153,7 @@ def set_stopped(owner: Membership, is_stopped: bool) -> None:
     owner.require_owner()
     teams = Team.objects.filter(pk=owner.team_id).exclude(automation_is_stopped=is_stopped)
     if teams.update(automation_is_stopped=is_stopped):
-        words = "stopped all automation." if is_stopped else "let automation go on."
+        words = say("stopped all automation.") if is_stopped else say("let automation go on.")
         activity.log(owner, activity.Kind.ACCESS, words)
 
 

@@ -7,6 +7,7 @@ from typing import TypeVar, cast
 
 from core.effects.classifier import Access
 from core.errors import Conflict
+from core.messages import say
 from core.protocol.run_view import StepKind
 from core.screen.events import EventType
 from guidance.engine.state import StepSpec
@@ -123,9 +124,11 @@ def _loop_end(loop: int, steps: Sequence[Step], branches: Sequence[Sequence[tupl
         if any(question in inside for question, _ in branches[at]):
             inside.add(at)
     if len(inside) < 2 or max(inside) - loop >= len(inside):
-        raise Conflict(f"Step {loop + 1} has to be followed by the steps that it repeats.")
+        raise Conflict(say("Step {step} has to be followed by the steps that it repeats.", step=loop + 1))
     if any(steps[at].kind == Step.Kind.REPEAT for at in inside - {loop}):
-        raise Conflict(f"The loop of step {loop + 1} has another inside it, which no run can do.")
+        raise Conflict(
+            say("The loop of step {step} has another inside it, which no run can do.", step=loop + 1)
+        )
     return max(inside) + 1
 
 

@@ -6,12 +6,13 @@ from pydantic import Field
 
 from core import limits
 from core.documents import Document
+from core.messages import say
 from guidance.engine.observations import Written
 from guidance.runs.models import Execution
 from guidance.runs.services import compose_steps, executions
 from infra.llm import gateway
 
-NO_ANSWER = "The model gave no usable answer. Try again, or skip this step."
+NO_ANSWER = say("The model gave no usable answer. Try again, or skip this step.")
 
 
 class Answer(Document):

@@ -7,7 +7,8 @@ from typing import Literal
 from django.conf import settings
 from django.urls import reverse
 
-from core.documents import Document
+from core.documents import Document, Words
+from core.messages import say, say_count, sentences, series
 from core.screen.elements import MASK
 from guidance.engine.logic import loops
 from guidance.engine.state import State
@@ -20,13 +21,13 @@ refused  The app refused a change.
 unknown  It may have changed data, and nothing shows whether that worked.
 """
 ROW_WORDS = {
-    "done": "done",
-    "gone": "gone from the list",
-    "skipped": "skipped",
-    "refused": "refused by the app",
-    "unknown": "to check in the app",
-    "waiting": "not begun",
-    "open": "under way",
+    "done": say("Done"),
+    "gone": say("Gone from the list"),
+    "skipped": say("Skipped"),
+    "refused": say("Refused by the app"),
+    "unknown": say("To check in the app"),
+    "waiting": say("Not begun"),
+    "open": say("Under way"),
 }
 
 
@@ -36,11 +37,11 @@ class RowResult(Document):
     name: str
     summary: str
     outcome: Literal["waiting", "open", "done", "gone", "skipped", "refused", "unknown"]
-    reason: str = ""
+    reason: Words = ""
 
     @property
     def words(self) -> str:
-        return ROW_WORDS[self.outcome].capitalize()
+        return ROW_WORDS[self.outcome]
 
 
 class TableResult(Document):
@@ -63,7 +64,7 @@ class FileResult(Document):
 
 
 class Results(Document):
-    result: str | None
+    result: Words | None
     """The words of the step at which the run ended early."""
     rows: list[RowResult]
     tables: list[TableResult]
@@ -129,16 +130,37 @@ def summary_of(execution: Execution) -> str | None:
     counts = Counter[str](each.outcome for each in rows_of(state))
     parts = [stated_result(execution)]
     if state.loops:
-        said = ", ".join(f"{counts[each]:,} {words}" for each, words in ROW_WORDS.items() if each in counts)
-        parts.append(f"Rows: {said}." if said else "The list had no rows.")
+        said = series(_count_rows(counts))
+        parts.append(say("Rows: {counts}.", counts=said) if said else say("The list had no rows."))
     parts += [
-        f"“{each.label}” has {len(each.rows):,} row{'s' * (len(each.rows) != 1)}."
+        say_count(
+            "“{label}” has {count:,} row.", "“{label}” has {count:,} rows.", len(each.rows), label=each.label
+        )
         for each in tables_of(execution)
     ]
-    return " ".join(filter(None, parts)) or None
+    return sentences(*parts) or None
+
+
+def _count_rows(counts: Counter[str]) -> Iterator[str]:
+    if count := counts["done"]:
+        yield say_count("{count:,} done", "{count:,} done", count)
+    if count := counts["gone"]:
+        yield say_count("{count:,} gone from the list", "{count:,} gone from the list", count)
+    if count := counts["skipped"]:
+        yield say_count("{count:,} skipped", "{count:,} skipped", count)
+    if count := counts["refused"]:
+        yield say_count("{count:,} refused by the app", "{count:,} refused by the app", count)
+    if count := counts["unknown"]:
+        yield say_count("{count:,} to check in the app", "{count:,} to check in the app", count)
+    if count := counts["waiting"]:
+        yield say_count("{count:,} not begun", "{count:,} not begun", count)
+    if count := counts["open"]:
+        yield say_count("{count:,} under way", "{count:,} under way", count)
 
 
 def as_json(execution: Execution) -> dict[str, object]:
     """Return the results as commands, webhooks and tools give them."""
     rows, tables, files = rows_of(execution.state), tables_of(execution), files_of(execution)
-    return Results(result=stated_result(execution), rows=rows, tables=tables, files=files).model_dump()
+    return Results(result=stated_result(execution), rows=rows, tables=tables, files=files).model_dump(
+        mode="json"
+    )

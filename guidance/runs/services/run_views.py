@@ -7,10 +7,12 @@ from django.urls import reverse
 
 from composer.text.documents import Text
 from composer.text.elements import for_readers
-from composer.text.plain import with_lead
+from composer.text.plain import map_texts, with_lead
 from core import limits
-from core.conditions.types import AboutElement, Condition, TextShown
+from core.conditions.types import AboutElement, Condition, TextShown, page_says
+from core.language.sentences import glued, includes
 from core.language.text import fold, mentions, shorten
+from core.messages import say, sentences
 from core.protocol.formatted import Formatted
 from core.protocol.run_view import Location, RecordedPicture, RunView, StepSummary, StepView
 from core.resolver.records import filter_by_record, name_parts
@@ -31,6 +33,7 @@ from guidance.runs.services.autopilot_views import can_use_autopilot, pilot_view
 from guidance.runs.services.blurs import blurred_parts
 from guidance.runs.services.compose_steps import outputs_of
 from guidance.runs.services.plans import apps_of, cached_with_steps, origins_of, plans_of
+from infra.languages import words
 from procedures.models import Step
 from recorder.perception import ocr
 
@@ -82,12 +85,17 @@ def _step_summaries(execution: Execution) -> list[StepSummary]:
     return [
         StepSummary(
             number=at + 1,
-            instruction=shorten(step.lead + step.bound.filled(step.instruction, known), SUMMARY_CHARS),
+            instruction=shorten(words(_instruction(step, known)), SUMMARY_CHARS),
             status=statuses[at],
         )
         for at, step in enumerate(execution.steps)
         if state.applies(at) or _may_come(state, at)
     ]
+
+
+def _instruction(step: Step, values: Mapping[str, str]) -> str:
+    filled = step.bound.filled(step.instruction, values)
+    return glued([step.lead, filled]) if step.lead else filled
 
 
 def _may_come(state: State, step: int) -> bool:
@@ -127,16 +135,17 @@ def _step_view(execution: Execution) -> StepView:
     given = (state.known_plain if slot.form == "text" else known).get(slot.key) if slot else None
     hint = values.missing_text_hint([slot, *(binding.quotes or ())], known) or attempt.hint
     if state.reviewed and attempt.phase == "elsewhere":
-        hint = "You did this step on another page."
+        hint = say("You did this step on another page.")
     elif attempt.phase == "elsewhere" and binding.page and not (attempt.acted or execution.step_url):
-        hint = f"Open the {binding.page.slot.label.lower().removesuffix(' id')} that you want to work on."
+        record = binding.page.slot.label.lower().removesuffix(" id")
+        hint = say("Open the {record} that you want to work on.", record=record)
     elif writes.is_waiting(state) and step.recorded.saves_on_leaving and not attempt.autopilot.is_done:
-        hint = "Leave the field, so that the app saves it."
+        hint = say("Leave the field, so that the app saves it.")
     view = StepView(
         number=state.index + 1,
         kind=spec.kind,
         options=step.options,
-        instruction=step.lead + binding.filled(step.instruction, state.known_plain),
+        instruction=_instruction(step, state.known_plain),
         formatted=_formatted(step, state.known_plain),
         example=None if is_settled else shorten(step.default or step.example, 80) or None,
         value=slot.as_typed(given) if slot and given else given,
@@ -163,7 +172,7 @@ def _step_view(execution: Execution) -> StepView:
     if step.app:
         return _for_desktop(view.replace(app=step.app, go_to=None), execution, target)
     if execution.has_only_pixels:
-        unseen = "I don’t see this step’s control. Scroll to it, or go to its page."
+        unseen = say("I don’t see this step’s control. Scroll to it, or go to its page.")
         return view.replace(hint=unseen) if attempt.phase == "elsewhere" else view
     if attempt.phase == "lost" and execution.screen and execution.screen.screen.is_busy:
         return view.replace(phase="looking", hint=None)
@@ -179,7 +188,7 @@ def _step_view(execution: Execution) -> StepView:
     if execution.client_can("screenshot") and ocr.is_available():
         return view.replace(wants_screenshot=True)
     if attempt.phase == "looking":
-        hint = "Only its text can find this control, and OCR is not available."
+        hint = say("Only its text can find this control, and OCR is not available.")
         return view.replace(phase="lost", hint=hint)
     return view
 
@@ -191,7 +200,7 @@ def _with_logic(view: StepView, execution: Execution) -> StepView:
     url = without_masked_parts(move.url) if move and move.kind == "open" else None
     return view.replace(
         phase=attempt.phase,
-        options=attempt.options or [],
+        options=[logic_steps.OPTIONS[each] for each in attempt.options or ()],
         seconds=state.spec.logic.seconds if is_waiting and state.spec.logic else None,
         action="navigate" if url else view.action,
         go_to=url or (_address(execution, step) if attempt.phase == "elsewhere" else None),
@@ -203,7 +212,8 @@ def _with_logic(view: StepView, execution: Execution) -> StepView:
 def _formatted(step: Step, values: Mapping[str, str]) -> list[Formatted] | None:
     if not (step.rich_instruction or "://" in step.instruction):
         return None
-    return for_readers(with_lead(step.filled_document(values), [Text(text=step.lead)] if step.lead else []))
+    filled = map_texts(step.document, lambda text: words(step.bound.filled(text, values)))
+    return for_readers(with_lead(filled, [Text(text=step.lead)] if step.lead else []))
 
 
 def _missing_row(execution: Execution, target: Target) -> str | None:
@@ -218,13 +228,18 @@ def _with_rejection(view: StepView, execution: Execution, rejection: Rejection) 
     """Say what the page complains of, and highlight the first field that has yet to be corrected."""
     attempt, write = execution.state.attempt, execution.state.writes.get(execution.state.index)
     field = execution.screen and execution.screen.screen.element_with(attempt.field_to_correct)
-    hint = rejection.words and f"The page says: {rejection.words}{'.' * rejection.words[-1].isalnum()}"
-    if write and write.outcome == "unknown" and writes.LOOK_FIRST in (attempt.hint or ""):
+    hint = rejection.words and page_says(rejection.words + "." * rejection.words[-1].isalnum())
+    if write and write.outcome == "unknown" and includes(attempt.hint, writes.LOOK_FIRST):
         return view
     if not field:
         return view.replace(hint=hint or None, advice=None, advised_step=None)
-    name = f"“{shorten(field.label, 60)}”" if field.label else "the highlighted field"
-    hint = f"{hint or 'The form was not accepted.'} Correct {name}, then do this step again."
+    label = shorten(field.label, 60)
+    correct = (
+        say("Correct “{label}”, then do this step again.", label=label)
+        if label
+        else say("Correct the highlighted field, then do this step again.")
+    )
+    hint = sentences(hint or say("The form was not accepted."), correct)
     return view.replace(highlight=field.ref, hint=hint, advice=None, advised_step=None)
 
 
@@ -244,7 +259,7 @@ def _for_desktop(view: StepView, execution: Execution, target: Target) -> StepVi
     if not (is_for_ocr and (target.ocr or target.label)):
         return view.replace(hint=view.hint or _target_hint(execution, target))
     if problem := ocr.unavailable_reason():
-        hint = f"Only its text can find this control. {problem}"
+        hint = sentences(say("Only its text can find this control."), problem)
         return view.replace(phase="lost", hint=hint) if attempt.phase == "looking" else view
     return view.replace(wants_screenshot=True)
 
@@ -269,14 +284,14 @@ def _target_hint(execution: Execution, target: Target) -> str | None:
         offered = [each for each in live.elements if each.ref in refs]
         is_a_whole_part = any(fold(wanted or "") in name_parts(each.text) for each in attempt.choices)
         if wanted and not (is_a_whole_part or filter_by_record(wanted, record, offered)):
-            return "Nothing here has exactly that name. Check that you use the right one."
+            return say("Nothing here has exactly that name. Check that you use the right one.")
         is_a_command = len({each.label for each in offered}) == 1 and record.by != "label"
         is_named = is_a_command and not mentions(offered[0].label, record.name_of(offered[0]))
         return _label_hint(target, offered[0]) if is_named and is_translated(target, live) else None
     if attempt.pick:
         # Choosing or pointing feels like using the control, but the app received no action.
-        prompt = None if attempt.acted else "Use it now."
-        return " ".join(filter(None, [_label_hint(target, attempt.pick.target.element), prompt])) or None
+        prompt = None if attempt.acted else say("Use it now.")
+        return sentences(_label_hint(target, attempt.pick.target.element), prompt) or None
     if attempt.has_drifted or target.alternatives or is_translated(target, live):
         return _label_hint(target, live.element_with(attempt.ref))
     return None
@@ -286,7 +301,7 @@ def _label_hint(target: Target, element: Element | None) -> str | None:
     """Return a hint if the control's label differs from the one in the instruction, as after an upgrade."""
     if element is None or not element.label or is_same_label(target, Target(dom=element)):
         return None
-    return f"Here it is called “{shorten(element.label, 80)}”."
+    return say("Here it is called “{label}”.", label=shorten(element.label, 80))
 
 
 def _with_disambiguation(view: StepView, execution: Execution, step: Step) -> StepView:
@@ -303,13 +318,13 @@ def _with_disambiguation(view: StepView, execution: Execution, step: Step) -> St
     if execution.client_can("point"):
         view = view.replace(can_point=True)
         if attempt.pointing:
-            hint = "Click the control, or Tab to it and press Enter. The app will not notice."
+            hint = say("Click the control, or Tab to it and press Enter. The app will not notice.")
             view = view.replace(pointing=True, hint=hint, highlight=None, describe=None)
             return view.replace(recorded=_picture(step))
     if attempt.candidates and execution.client_can("choose"):
-        hint = "Several look alike. Which one is meant?"
+        hint = say("Several look alike. Which one is meant?")
         if len(attempt.candidates) == 1:
-            hint = "I’m not sure about this one. Is it right?"
+            hint = say("I’m not sure about this one. Is it right?")
         return view.replace(candidates=attempt.candidates, hint=hint, recorded=_picture(step))
     return view.replace(recorded=_picture(step)) if view.can_point and attempt.phase == "lost" else view
 

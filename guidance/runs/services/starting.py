@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import Conflict, Forbidden, Invalid, NotFound
+from core.messages import say
 from core.screen.urls import origin_of
 from guidance.engine import compose_steps
 from guidance.engine.state import State
@@ -42,25 +43,28 @@ def start(
     procedures = Procedure.objects.visible_to(member).select_related("published", "site")
     procedure = next(iter(procedures.filter(pk=procedure_id).order_by()), None)
     if procedure is None:
-        raise NotFound("There is no procedure with this id.", field="procedure")
+        raise NotFound(say("There is no procedure with this id."), field="procedure")
     if procedure.archived_at:
-        raise Conflict("This procedure has been archived.", field="procedure")
+        raise Conflict(say("This procedure has been archived."), field="procedure")
     version = ensure_trial(member, procedure) if draft or procedure.published is None else procedure.published
     steps = expand_steps(version)
     sites = {site for site in (procedure.site, *(step.site for step in steps)) if site}
     keeps_to_origin = bool(origin) and starter in Execution.WITH_OWN_BROWSER
     if keeps_to_origin and ("*" in origin_of(origin) or not origin_of(origin)):
-        raise Invalid("Give an address such as https://staging.example.com.", field="origin")
+        raise Invalid(say("Give an address such as https://staging.example.com."), field="origin")
     if origin and not keeps_to_origin and not any(site.covers(origin) for site in sites):
-        raise Invalid("This is not an address of the procedure’s site.", field="origin")
+        raise Invalid(say("This is not an address of the procedure’s site."), field="origin")
     if procedure.site and procedure.site.capture == Site.Capture.NEVER:
-        reason = f"An owner has ruled that “{procedure.site}” is never read, so nobody can be guided there."
+        reason = say(
+            "An owner has ruled that “{site}” is never read, so nobody can be guided there.",
+            site=procedure.site,
+        )
         raise Forbidden(reason, field="procedure")
     values = list(parse_inputs(steps, inputs or {}))
     empty, joined_at = dict.fromkeys(left_empty(steps, inputs or {}), True), _join_index(join_at, steps)
     state = State(specs=specs_of(steps), values=values, joined_at=joined_at, left_empty=empty).initial
     if state.status != "running":
-        raise Invalid("With these inputs left empty, no step is left to do.", field="inputs")
+        raise Invalid(say("With these inputs left empty, no step is left to do."), field="inputs")
     default = procedure.site.exact_origins[:1] if procedure.site else []
     paths = [[str(each.pk) for each in (*step.includers, step)] for step in steps]
     execution = Execution(
@@ -106,4 +110,6 @@ def _join_index(key: UUID | None, steps: Sequence[Step]) -> int:
             or step.parsed_logic
         ):
             return index
-    raise Conflict("This step is no longer in the procedure. Start it from the beginning.", field="join_at")
+    raise Conflict(
+        say("This step is no longer in the procedure. Start it from the beginning."), field="join_at"
+    )

@@ -4,6 +4,7 @@ from uuid import UUID
 from django.core.management import CommandParser
 
 from core.errors import Conflict, NotFound
+from core.messages import say
 from guidance.runs.models import Execution
 from guidance.runs.services.replay import first_difference
 from infra.commands import DatabaseCommand
@@ -17,7 +18,7 @@ class Command(DatabaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if (execution := Execution.objects.filter(pk=options["id"]).first()) is None:
-            raise NotFound("There is no run with this id.")
+            raise NotFound(say("There is no run with this id."))
         if difference := first_difference(execution):
             raise Conflict(difference)
         self.stdout.write(f"All {execution.revision} entries replay identically.")
