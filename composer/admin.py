@@ -2,6 +2,8 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from composer import services
 from composer.models import Template
@@ -20,7 +22,7 @@ class TemplateForm(forms.ModelForm):
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("seen") != self.initial["seen"]:
             self.add_error(
-                None, "Someone has changed this template meanwhile. Copy your changes, and reload."
+                None, gettext("Someone has changed this template meanwhile. Copy your changes, and reload.")
             )
         with refusals_shown_in(self):
             read_outputs(self.cleaned_data.get("outputs"))
@@ -36,7 +38,7 @@ class TemplateAdmin(TeamAdmin):
     list_filter = ["updated_at"]
     list_select_related = ["updated_by"]
     search_fields = ["name", "description"]
-    actions = [service_action(services.delete, "Move the selected templates to the trash", "Deleted")]
+    actions = [service_action(services.delete, _("Move the selected templates to the trash"), _("Deleted"))]
 
     def save_model(self, request: Any, obj: Template, form: Any, change: bool) -> None:
         services.save_template(request.member, obj, **form.cleaned_data)

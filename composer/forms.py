@@ -1,9 +1,13 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from core.documents import read_json
 from core.errors import Invalid, Outdated
+from core.messages import say, sentences
+from infra.languages import words
 
 
 class OutputsField(forms.CharField):
@@ -15,26 +19,26 @@ class OutputsField(forms.CharField):
         try:
             return read_json(value or "", field="outputs")
         except Invalid as fault:
-            raise forms.ValidationError(fault.message) from None
+            raise forms.ValidationError(words(fault.message)) from None
 
 
 class TextsForm(forms.Form):
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
-    outputs = OutputsField()
+    outputs = OutputsField(label=_("Outputs"))
 
     def show_conflict(self, refusal: Outdated, fingerprint: str) -> None:
         """Report a conflicting edit, and take the new fingerprint so that saving again overwrites it."""
         self.data = {**dict(self.data.items()), "seen": fingerprint}
-        self.add_error(None, f"{refusal.message} Save again to keep yours.")
+        self.add_error(None, words(sentences(refusal.message, say("Save again to keep yours."))))
 
 
 class TemplateForm(TextsForm):
-    name = forms.CharField(max_length=200)
-    description = forms.CharField(required=False, max_length=2000)
+    name = forms.CharField(max_length=200, label=_("Name"))
+    description = forms.CharField(required=False, max_length=2000, label=_("Description"))
 
 
 class PreviewForm(forms.Form):
-    outputs = OutputsField()
-    procedure = forms.UUIDField(required=False)
-    step = forms.UUIDField(required=False)
-    run = forms.UUIDField(required=False)
+    outputs = OutputsField(label=_("Outputs"))
+    procedure = forms.UUIDField(required=False, label=_("Procedure"))
+    step = forms.UUIDField(required=False, label=_("Step"))
+    run = forms.UUIDField(required=False, label=pgettext_lazy("noun", "Run"))

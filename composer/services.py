@@ -5,6 +5,7 @@ from django.db import transaction
 from composer.models import Template
 from composer.text.outputs import as_json, read_outputs
 from core.errors import Invalid, Outdated
+from core.messages import say
 from teams import activity
 from teams.models import Membership
 
@@ -30,11 +31,11 @@ def save_template(
         Template.objects.select_for_update().get(pk=template.pk) if template else Template(team=member.team)
     )
     if template and seen not in ("", saved.fingerprint):
-        raise Outdated(f"{saved.updated_by} has changed this template meanwhile.")
+        raise Outdated(say("{editor} has changed this template meanwhile.", editor=saved.updated_by))
     if name is not None or template is None:
         saved.name = " ".join((name or "").split())
         if not 0 < len(saved.name) <= 200:
-            raise Invalid("Write between 1 and 200 characters.", field="name")
+            raise Invalid(say("Write between 1 and 200 characters."), field="name")
     if description is not None:
         saved.description = description.strip().replace("\r\n", "\n")
     if outputs is not None or template is None:
@@ -59,5 +60,7 @@ def restore(member: Membership, template: Template) -> None:
 @transaction.atomic
 def purge(member: Membership, template: Template) -> None:
     member.require_editor()
-    activity.log(member, activity.Kind.DELETED, f"deleted the template “{template}” for good.")
+    activity.log(
+        member, activity.Kind.DELETED, say("deleted the template “{template}” for good.", template=template)
+    )
     template.delete()

@@ -6,11 +6,15 @@ from django.db import models, transaction
 from django.db.models import QuerySet
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from core import limits
 from core.conditions.types import read_conditions
 from core.effects.classifier import ACCESS_LABELS
 from core.errors import Refusal
+from core.messages import say, sentences
+from infra.languages import words
 from infra.web.forms import refusals_shown_in
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts, editing, publishing, search, step_order
@@ -20,15 +24,15 @@ from teams.models import Membership
 STEP_FIELDS = ["heading", "instruction", "alt_text", "example", "is_optional", "access"]
 
 
-@admin.display(description="Screenshot")
+@admin.display(description=_("Screenshot"))
 def picture(step: Step) -> str:
     return thumbnail(reverse("procedures:picture", args=[step.pk])) if step.screenshot_id else ""
 
 
-@admin.display(description="Reads or writes")
+@admin.display(description=_("Reads or writes"))
 def classification(step: Step) -> str:
     answer = step.classification
-    return f"{ACCESS_LABELS[answer.access]}. {answer.evidence}" if answer else ""
+    return f"{words(ACCESS_LABELS[answer.access])}. {words(answer.evidence)}" if answer else ""
 
 
 class VersionInline(TeamInline):
@@ -53,10 +57,12 @@ class ProcedureAdmin(TeamAdmin):
     inlines = [VersionInline]
     change_form_template = "admin/procedures/draft_buttons.html"
     actions = [
-        service_action(drafts.start, "Start a draft of the selected procedures", "Has a draft"),
-        service_action(publishing.publish, "Publish the selected procedures’ drafts", "Published"),
-        service_action(publishing.archive, "Archive the selected procedures", "Archived"),
-        service_action(publishing.unarchive, "Take the selected procedures out of the archive", "Restored"),
+        service_action(drafts.start, _("Start a draft of the selected procedures"), _("Has a draft")),
+        service_action(publishing.publish, _("Publish the selected procedures’ drafts"), _("Published")),
+        service_action(publishing.archive, _("Archive the selected procedures"), _("Archived")),
+        service_action(
+            publishing.unarchive, _("Take the selected procedures out of the archive"), _("Restored")
+        ),
     ]
 
     def changeform_view(self, request: Any, object_id: Any = None, *args: Any, **kwargs: Any) -> Any:
@@ -87,7 +93,11 @@ class DraftAdmin(TeamAdmin):
             with transaction.atomic():
                 return super().changeform_view(request, *args, **kwargs)
         except Refusal as refusal:
-            self.message_user(request, f"{refusal.message} Go back to copy what you wrote.", messages.ERROR)
+            self.message_user(
+                request,
+                words(sentences(refusal.message, say("Go back to copy what you wrote."))),
+                messages.ERROR,
+            )
             return redirect(request.path)
 
     def get_fields(self, request: Any, obj: Any = None) -> Any:
@@ -98,7 +108,8 @@ class StepRowForm(forms.ModelForm):
     number = forms.FloatField(
         required=False,
         widget=forms.NumberInput({"class": "vIntegerField", "step": "any"}),
-        help_text="Type another number to move the step there.",
+        help_text=_("Type another number to move the step there."),
+        label=_("Number"),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -113,6 +124,7 @@ class StepInline(TeamInline):
     fields: ClassVar[Any] = ["number", picture, *STEP_FIELDS, classification]
     formfield_overrides = {models.TextField: {"widget": forms.Textarea({"rows": 3, "cols": 30})}}
 
+    @admin.display(description=_("Number"))
     def number(self, step: Step) -> int:
         return step.position + 1
 
@@ -155,9 +167,12 @@ class VersionAdmin(DraftAdmin):
         if "_publish" not in request.POST:
             return super().response_change(request, obj)
         try:
-            self.message_user(request, f"Published: {publishing.publish(request.member, obj.procedure)}")
+            version = publishing.publish(request.member, obj.procedure)
+            self.message_user(request, gettext("Published: {version}").format(version=version))
         except Refusal as refusal:
-            self.message_user(request, f"Saved, but not published. {refusal.message}", messages.WARNING)
+            self.message_user(
+                request, words(sentences(say("Saved, but not published."), refusal.message)), messages.WARNING
+            )
         return redirect("admin:procedures_procedure_change", obj.procedure_id)
 
 
@@ -167,7 +182,7 @@ def forget_requests(member: Membership, step: Step) -> None:
 
 class StepAdminForm(DraftForm):
     instruction = forms.CharField(
-        max_length=limits.GUIDE_TEXT_CHARS, widget=forms.Textarea(attrs={"rows": 2})
+        max_length=limits.GUIDE_TEXT_CHARS, widget=forms.Textarea(attrs={"rows": 2}), label=_("Instruction")
     )
 
     def clean(self) -> dict[str, Any]:
@@ -190,7 +205,9 @@ class StepAdmin(DraftAdmin):
     search_fields = ["instruction", "heading"]
     actions = [
         service_action(
-            forget_requests, "Forget the selected steps’ recorded requests, in their drafts", "Forgotten"
+            forget_requests,
+            _("Forget the selected steps’ recorded requests, in their drafts"),
+            _("Forgotten"),
         )
     ]
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 from django import forms
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from core import limits
 from core.language.text import shorten
@@ -14,12 +16,12 @@ from procedures.services.logic_steps import values_for
 
 NEW_INPUT = "+"
 TITLES = {
-    "decide": "A decision",
-    "wait": "A wait",
-    "repeat": "A loop",
-    "read": "Read a list",
-    "webhook": "Send a webhook",
-    "end": "End the run",
+    "decide": _("A decision"),
+    "wait": _("A wait"),
+    "repeat": _("A loop"),
+    "read": _("Read a list"),
+    "webhook": _("Send a webhook"),
+    "end": _("End the run"),
 }
 # The fields of each kind. Those after the bar are asked only of a new step.
 FIELDS = {
@@ -34,31 +36,34 @@ FIELDS = {
 
 class LogicForm(forms.Form):
     is_negated = forms.TypedChoiceField(
-        label="Wait", choices=[(False, "Until"), (True, "For as long as")], coerce=lambda each: each == "True"
+        label=pgettext_lazy("verb", "Wait"),
+        choices=[(False, _("Until")), (True, _("For as long as"))],
+        coerce=lambda each: each == "True",
     )
-    test = forms.ChoiceField(label="What to look at", choices=list(TESTS.items()))
-    value = forms.ChoiceField(label="Which value", required=False)
-    name = forms.CharField(label="Call it", max_length=100, required=False)
-    other = forms.ChoiceField(label="Compared with", required=False)
-    text = forms.CharField(max_length=limits.TEXT_CHARS, required=False)
-    source = forms.ChoiceField(label="For each")
-    until = forms.ChoiceField(label="Up to and including", required=False)
+    test = forms.ChoiceField(label=_("What to look at"), choices=list(TESTS.items()))
+    value = forms.ChoiceField(label=_("Which value"), required=False)
+    name = forms.CharField(label=_("Call it"), max_length=100, required=False)
+    other = forms.ChoiceField(label=_("Compared with"), required=False)
+    text = forms.CharField(max_length=limits.TEXT_CHARS, required=False, label=_("Text"))
+    source = forms.ChoiceField(label=_("For each"))
+    until = forms.ChoiceField(label=_("Up to and including"), required=False)
     answer = forms.ChoiceField(
-        label="Do those steps if the answer is", choices=[(each, each) for each in DECISION]
+        label=_("Do those steps if the answer is"),
+        choices=list(zip(DECISION, [_("Yes"), _("No")], strict=True)),
     )
     seconds = forms.IntegerField(
-        label="Give up after this many seconds", min_value=1, max_value=limits.WAIT_SECONDS
+        label=_("Give up after this many seconds"), min_value=1, max_value=limits.WAIT_SECONDS
     )
-    reloads = forms.BooleanField(label="Load the page again every few seconds", required=False)
+    reloads = forms.BooleanField(label=_("Load the page again every few seconds"), required=False)
     bound = forms.IntegerField(
-        label="At most this many",
+        label=_("At most this many"),
         min_value=1,
         max_value=limits.LOOP_ROWS,
-        help_text="If the list is longer, the run stops before its first row.",
+        help_text=_("If the list is longer, the run stops before its first row."),
     )
-    is_one_page = forms.BooleanField(label="Keep to the list’s first page", required=False)
-    instruction = forms.CharField(label="The result to state", max_length=limits.INSTRUCTION_CHARS)
-    is_failure = forms.BooleanField(label="This result is a failure", required=False)
+    is_one_page = forms.BooleanField(label=_("Keep to the list’s first page"), required=False)
+    instruction = forms.CharField(label=_("The result to state"), max_length=limits.INSTRUCTION_CHARS)
+    is_failure = forms.BooleanField(label=_("This result is a failure"), required=False)
 
     def __init__(
         self, data: Any, kind: str, steps: Sequence[Step], at: int, step: Step | None = None
@@ -77,14 +82,31 @@ class LogicForm(forms.Form):
         if kind == "decide" and later:
             self.initial["until"] = str(later[-1].key)
         values = [(key, each.label) for key, each in values_for(steps, at).items()]
-        numbered = [(str(each.key), f"Step {each.position + 1}: {shorten(each.words, 70)}") for each in later]
+        numbered = [
+            (
+                str(each.key),
+                gettext("Step {number}: {words}").format(
+                    number=each.position + 1, words=shorten(each.words, 70)
+                ),
+            )
+            for each in later
+        ]
         choices = {
             "test": [each for each in TESTS.items() if kind == "decide" or each[0] != "given"],
-            "value": [("", "The text below"), *values, *[(NEW_INPUT, "A new input…")] * (kind == "decide")],
-            "other": [("", "The text below"), *values],
+            "value": [
+                ("", gettext("The text below")),
+                *values,
+                *[(NEW_INPUT, gettext("A new input…"))] * (kind == "decide"),
+            ],
+            "other": [("", gettext("The text below")), *values],
             "source": list(_sources(later)),
             "until": [
-                ("", "The last step" if kind == "repeat" else "None: I will record its steps later"),
+                (
+                    "",
+                    gettext("The last step")
+                    if kind == "repeat"
+                    else gettext("None: I will record its steps later"),
+                ),
                 *numbered,
             ],
         }
@@ -92,12 +114,12 @@ class LogicForm(forms.Form):
             cast(forms.ChoiceField, self.fields[name]).choices = choices[name]
         if "until" in self.fields:
             self.fields["until"].label = (
-                "The last step to repeat" if kind == "repeat" else "The branch’s last step"
+                gettext("The last step to repeat") if kind == "repeat" else gettext("The branch’s last step")
             )
         if kind == "repeat" and not step:
-            self.fields["name"].label = "What to call a row, such as Ticket, or the list of items"
+            self.fields["name"].label = gettext("What to call a row, such as Ticket, or the list of items")
         if kind == "webhook":
-            self.fields["text"].label = "A name for the receiver to know it by"
+            self.fields["text"].label = gettext("A name for the receiver to know it by")
 
     def settings(self) -> dict[str, Any]:
         """Return the keyword arguments for `logic_steps`."""
@@ -108,7 +130,7 @@ class LogicForm(forms.Form):
             given.pop("name", None)
         if "until" in given:
             given["until"] = forms.UUIDField().to_python(given["until"])
-        kind, _, key = given.pop("source", "").partition(" ")
+        kind, key = given.pop("source", "").partition(" ")[::2]
         return given | (
             {"rows_of": forms.UUIDField().to_python(key)}
             if kind == "rows"
@@ -125,7 +147,9 @@ def _sources(steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
         if (step.possible_record and not step.bound.uses) or (record and record.slot.key not in seen):
             yield (
                 f"rows {step.key}",
-                f"Row of the list in step {step.position + 1}: {shorten(step.words, 60)}",
+                gettext("Row of the list in step {number}: {words}").format(
+                    number=step.position + 1, words=shorten(step.words, 60)
+                ),
             )
         seen |= {each.key for each in step.bound.uses}
     slots = {
@@ -135,5 +159,6 @@ def _sources(steps: Sequence[Step]) -> Iterator[tuple[str, str]]:
         if each.kind == "text" and not each.is_composed
     }
     yield from (
-        (f"items {key}", f"Item of a list that is given for “{each.label}”") for key, each in slots.items()
+        (f"items {key}", gettext("Item of a list that is given for “{label}”").format(label=each.label))
+        for key, each in slots.items()
     )

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from uuid import UUID
 
 from core.logic import EACH_ROW
+from core.messages import say
 from procedures.models import Step
 
 
@@ -45,19 +46,29 @@ def find_faults(steps: Sequence[Step]) -> Iterator[tuple[Step, str]]:
             continue
         body = [each for each in steps if loops.get(each.key) is loop]
         if loop.key in loops:
-            yield loop, "A loop cannot be inside another."
+            yield loop, say("A loop cannot be inside another.")
         elif not body:
-            yield loop, "It repeats no step. Choose “For each” on the steps after it."
+            yield loop, say("It repeats no step. Choose “For each” on the steps after it.")
         elif stray := next((each for each in steps[at + 1 : body[-1].position] if each not in body), None):
-            yield stray, f"It stands between the steps that step {at + 1} repeats. Move it, or repeat it too."
+            yield (
+                stray,
+                say(
+                    "It stands between the steps that step {number} repeats. Move it, or repeat it too.",
+                    number=at + 1,
+                ),
+            )
         elif not loop.bound.operands and row_step(loop, body) is None:
-            yield loop, f"None of its steps uses a row’s control for “{item.label}”."
+            yield loop, say("None of its steps uses a row’s control for “{label}”.", label=item.label)
         for step in steps:
             is_outside = step not in body and not (step.key in loops and loops[step.key].bound.sets == item)
             if is_outside and item.key in [each.key for each in step.bound.uses]:
                 yield (
                     step,
-                    f"It uses “{item.label}”, which has a value only inside the loop of step {at + 1}.",
+                    say(
+                        "It uses “{label}”, which has a value only inside the loop of step {number}.",
+                        label=item.label,
+                        number=at + 1,
+                    ),
                 )
 
 

@@ -8,6 +8,7 @@ from composer.text.plain import from_plain, to_plain, with_plain
 from core import limits
 from core.documents import Document
 from core.errors import Invalid
+from core.messages import say, say_count
 
 Stored = tuple[str, dict[str, Any] | None]
 
@@ -31,16 +32,20 @@ def read_document(data: object, field: str) -> TextDocument:
 def find_fault(document: TextDocument) -> str | None:
     nodes = list(document.walk())
     if any(isinstance(node, Reference) for node, *_ in nodes):
-        return "Only a template can hold a reference. Write an input as {key}."
+        return say("Only a template can hold a reference. Write an input as {key}.")
     if max(depth for *_, depth in nodes) > limits.TEMPLATE_DEPTH:
-        return f"Lists and quotes may be {limits.TEMPLATE_DEPTH} deep."
+        return say("Lists and quotes may be {limit} deep.", limit=limits.TEMPLATE_DEPTH)
     if (
         max(len(to_plain(document)), sum(len(getattr(node, "text", "")) for node, *_ in nodes))
         > limits.GUIDE_TEXT_CHARS
     ):
-        return f"Write at most {limits.GUIDE_TEXT_CHARS:,} characters."
+        return say_count(
+            "Write at most {count:,} character.",
+            "Write at most {count:,} characters.",
+            limits.GUIDE_TEXT_CHARS,
+        )
     if len(document.as_text()) > limits.GUIDE_TEXT_BYTES:
-        return "It has too much formatting. Split it into several steps."
+        return say("It has too much formatting. Split it into several steps.")
     return None
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
+
 from composer.text import paths
 from core.language.text import shorten
 from core.screen.bindings import Slot, inputs_by_step
@@ -21,19 +23,23 @@ class Datum:
     slot: Slot | None = None
 
 
-GENERAL = [
-    Datum("user.name", "Their name", "Whoever runs it", "Their name"),
-    Datum("user.email", "Their e-mail address", "Whoever runs it", "someone@example.com"),
-    Datum("procedure.title", "Procedure’s title", "The procedure", "The procedure’s title"),
-    Datum("procedure.description", "Procedure’s description", "The procedure", "What it is for."),
-    Datum("procedure.url", "Link to the procedure", "The procedure", "https://stepmark.example/procedures/…"),
-    Datum("run.date", "Date of the run", "The run", "2030-01-31"),
-    Datum("run.time", "Time of the run", "The run", "09:30"),
-    Datum("run.steps_done", "Steps done so far", "The run", "Open the form.\nPress Save."),
-    Datum("run.url", "Link to the run", "The run", "https://stepmark.example/runs/…"),
-    Datum("run.files", "Link to the run’s files", "The run", "https://stepmark.example/runs/…#files"),
-    Datum("run.id", "Id of the run", "The run", "00000000-0000-0000-0000-000000000000"),
-]
+def _general() -> list[Datum]:
+    user, procedure, run = _("Whoever runs it"), _("The procedure"), _("The run")
+    return [
+        Datum("user.name", _("Their name"), user, _("Their name")),
+        Datum("user.email", _("Their e-mail address"), user, "someone@example.com"),
+        Datum("procedure.title", _("Procedure’s title"), procedure, _("The procedure’s title")),
+        Datum("procedure.description", _("Procedure’s description"), procedure, _("What it is for.")),
+        Datum(
+            "procedure.url", _("Link to the procedure"), procedure, "https://stepmark.example/procedures/…"
+        ),
+        Datum("run.date", _("Date of the run"), run, "2030-01-31"),
+        Datum("run.time", _("Time of the run"), run, "09:30"),
+        Datum("run.steps_done", _("Steps done so far"), run, _("Open the form.\nPress Save.")),
+        Datum("run.url", _("Link to the run"), run, "https://stepmark.example/runs/…"),
+        Datum("run.files", _("Link to the run’s files"), run, "https://stepmark.example/runs/…#files"),
+        Datum("run.id", _("Id of the run"), run, "00000000-0000-0000-0000-000000000000"),
+    ]
 
 
 def step_name(step: Step) -> str:
@@ -56,7 +62,7 @@ def list_available(steps: Sequence[Step], at: int) -> list[Datum]:
         *_variables([*earlier, *steps[at : at + 1]]),
         *_texts(earlier),
         *tables,
-        *GENERAL,
+        *_general(),
     ]
     found += (datum for each in earlier for datum in _step_data(each))
     return list({each.path: each for each in found if not (each.slot and each.slot.key in secrets)}.values())
@@ -90,36 +96,57 @@ def build_context(values: dict[str, object]) -> dict[str, object]:
 
 def _inputs(steps: Sequence[Step], at: int) -> Iterator[Datum]:
     for index, slots in inputs_by_step(each.bound for each in steps).items():
-        group = "Inputs" if index < at else "Later inputs, if they are given at the start"
+        group = _("Inputs") if index < at else _("Later inputs, if they are given at the start")
         for slot in slots:
-            sample = slot.default or steps[index].example or f"The {slot.label.lower()}"
+            sample = slot.default or steps[index].example or _("The {label}").format(label=slot.label.lower())
             yield Datum(f"inputs.{slot.key}", slot.label, group, sample, slot)
 
 
 def _variables(steps: Sequence[Step]) -> Iterator[Datum]:
     for slot in (slot for each in steps if each.kind != Step.Kind.READ for slot in each.bound.variables):
-        yield Datum(f"vars.{slot.key}", slot.label, "Noted from the app", f"The {slot.label.lower()}", slot)
+        yield Datum(
+            f"vars.{slot.key}",
+            slot.label,
+            _("Noted from the app"),
+            _("The {label}").format(label=slot.label.lower()),
+            slot,
+        )
 
 
 def _table_data(step: Step) -> Iterator[Datum]:
     if step.kind == Step.Kind.READ and (slot := step.bound.sets):
-        group = f"Read in step {step.position + 1}"
-        yield Datum(f"vars.{slot.key}.lines", f"{slot.label}, a line for each row", group, "Ann · 12\nBo · 7")
-        yield Datum(f"vars.{slot.key}.count", f"{slot.label}, how many", group, 2)
+        group = _("Read in step {number}").format(number=step.position + 1)
+        yield Datum(
+            f"vars.{slot.key}.lines",
+            _("{label}, a line for each row").format(label=slot.label),
+            group,
+            "Ann · 12\nBo · 7",
+        )
+        yield Datum(f"vars.{slot.key}.count", _("{label}, how many").format(label=slot.label), group, 2)
 
 
 def _texts(steps: Sequence[Step]) -> Iterator[Datum]:
     for step in steps:
-        group = f"Written in step {step.position + 1}"
+        group = _("Written in step {number}").format(number=step.position + 1)
         yield from (Datum(f"vars.{slot.key}", slot.label, group, slot.label, slot) for slot in step.writes)
 
 
 def _step_data(step: Step) -> Iterator[Datum]:
-    path, number, group = f"steps.{step_name(step)}", step.position + 1, "Earlier steps"
+    path, number, group = f"steps.{step_name(step)}", step.position + 1, _("Earlier steps")
     if step.options and step.kind != Step.Kind.REPEAT:
-        yield Datum(f"{path}.answer", f"Answer to “{shorten(step.words, 50)}”", group, step.options[0])
-    yield Datum(f"{path}.instruction", f"Step {number}: {shorten(step.words, 50)}", group, step.words)
-    yield Datum(f"{path}.outcome", f"Outcome of step {number}", group, "verified")
+        yield Datum(
+            f"{path}.answer",
+            _("Answer to “{words}”").format(words=shorten(step.words, 50)),
+            group,
+            step.options[0],
+        )
+    yield Datum(
+        f"{path}.instruction",
+        _("Step {number}: {words}").format(number=number, words=shorten(step.words, 50)),
+        group,
+        step.words,
+    )
+    yield Datum(f"{path}.outcome", _("Outcome of step {number}").format(number=number), group, "verified")
 
 
 def _required_answers(step: Step | None, steps: Sequence[Step]) -> dict[object, str]:

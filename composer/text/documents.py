@@ -11,6 +11,7 @@ from composer.text.paths import PathText
 from core import limits
 from core.documents import Document
 from core.errors import Invalid
+from core.messages import say
 from core.protocol.formatted import Numbering
 
 StyleName = Literal["bold", "italic", "strike", "superscript", "subscript", "code"]
@@ -40,7 +41,9 @@ def is_address(href: str) -> bool:
 
 def _validate_href(href: str) -> str:
     if not is_address(href):
-        raise ValueError(f"“{href[:80]}” is no http, https, mailto or tel address, or has a space in it.")
+        raise ValueError(
+            say("“{href}” is no http, https, mailto or tel address, or has a space in it.", href=href[:80])
+        )
     return href
 
 
@@ -60,9 +63,9 @@ def _mark_tag(mark: Any) -> str:
 
 def sort_marks(marks: list["Mark"]) -> list["Mark"]:
     if len(links := [each for each in marks if isinstance(each, Link)]) > 1:
-        raise ValueError("A text can have only one link.")
+        raise ValueError(say("A text can have only one link."))
     if "superscript" in marks and "subscript" in marks:
-        raise ValueError("A text cannot be both a superscript and a subscript.")
+        raise ValueError(say("A text cannot be both a superscript and a subscript."))
     return [*(each for each in STYLES if each in marks), *links]
 
 
@@ -129,7 +132,7 @@ class Heading(Node):
     @model_validator(mode="after")
     def _is_one_line(self) -> Self:
         if any(isinstance(each, Break) for each in self.children):
-            raise ValueError("A heading cannot have a line break.")
+            raise ValueError(say("A heading cannot have a line break."))
         return self
 
 
@@ -142,7 +145,7 @@ class Code(Node):
     @classmethod
     def _has_no_children(cls, data: Any) -> Any:
         if isinstance(data, dict) and "children" in data:
-            raise ValueError("A code block has only its `text`, and cannot hold a reference.")
+            raise ValueError(say("A code block has only its `text`, and cannot hold a reference."))
         return data
 
 
@@ -184,7 +187,7 @@ class Table(Node):
     @model_validator(mode="after")
     def _is_rectangular(self) -> Self:
         if len(set(map(len, self.rows))) > 1:
-            raise ValueError("Every row of a table needs the same number of cells.")
+            raise ValueError(say("Every row of a table needs the same number of cells."))
         return self
 
 
@@ -247,7 +250,9 @@ def reword_error(fault: Invalid) -> Invalid:
     """Return a document's validation error in words that do not assume pydantic's."""
     field, message = _TYPE.sub("", (fault.field or "").replace("].text.", "].")), fault.message
     if message.startswith("Unable to extract tag"):
-        message = "It needs a `type`."
+        message = say("It needs a `type`.")
     elif unknown := re.fullmatch(r"Input tag '(.*)' found using .* expected tags: (.*)", message, re.DOTALL):
-        message = f"“{unknown[1][:40]}” is an unknown type here. Use one of {unknown[2]}."
+        message = say(
+            "“{type}” is an unknown type here. Use one of {types}.", type=unknown[1][:40], types=unknown[2]
+        )
     return Invalid(message, field=field)

@@ -8,12 +8,20 @@ from typing import Annotated
 from anyascii import anyascii
 from pydantic import AfterValidator
 
+from core.messages import say_count
+
 KEY_CHARS = 64
 
 
 def _validate_key(key: str) -> str:
     if not (key.isidentifier() and len(key) <= KEY_CHARS):
-        raise ValueError(f"A key has up to {KEY_CHARS} letters, digits and _, and begins with no digit.")
+        raise ValueError(
+            say_count(
+                "A key has up to {count} letter, digit and _, and begins with no digit.",
+                "A key has up to {count} letters, digits and _, and begins with no digit.",
+                KEY_CHARS,
+            )
+        )
     return key
 
 

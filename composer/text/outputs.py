@@ -10,6 +10,7 @@ from composer.text.keys import Key, make_key
 from core import limits
 from core.documents import Document
 from core.errors import Invalid
+from core.messages import say, say_count
 
 
 class Output(Document):
@@ -33,7 +34,9 @@ def read_outputs(data: object) -> list[Output]:
     taken: set[str] = set()
     for index, each in enumerate(outputs):
         if each.key in taken:
-            raise Invalid(f"Another output has the key “{each.key}”.", field=f"outputs[{index}].key")
+            raise Invalid(
+                say("Another output has the key “{key}”.", key=each.key), field=f"outputs[{index}].key"
+            )
         taken |= {each.key} if each.key else set()
     for index, each in enumerate(outputs):
         if each.key is None:
@@ -57,11 +60,19 @@ def _require_within_limits(outputs: Sequence[Output]) -> None:
         for node, where, depth in output.document.walk():
             nodes, chars = nodes + 1, chars + len(getattr(node, "text", ""))
             if depth > limits.TEMPLATE_DEPTH:
-                fault = f"Lists and quotes may be {limits.TEMPLATE_DEPTH} deep."
+                fault = say("Lists and quotes may be {limit} deep.", limit=limits.TEMPLATE_DEPTH)
             elif nodes > limits.TEMPLATE_NODES:
-                fault = f"A template may have {limits.TEMPLATE_NODES:,} blocks, texts and references."
+                fault = say_count(
+                    "A template may have {count:,} block, text or reference.",
+                    "A template may have {count:,} blocks, texts and references.",
+                    limits.TEMPLATE_NODES,
+                )
             elif chars > limits.TEMPLATE_CHARS:
-                fault = f"A template may have {limits.TEMPLATE_CHARS:,} characters."
+                fault = say_count(
+                    "A template may have {count:,} character.",
+                    "A template may have {count:,} characters.",
+                    limits.TEMPLATE_CHARS,
+                )
             else:
                 continue
             raise Invalid(fault, field=f"outputs[{index}].document.{where}")

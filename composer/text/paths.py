@@ -7,6 +7,8 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
+from core.messages import say
+
 Path = tuple[str | int, ...]
 
 PATH_CHARS = 300
@@ -21,7 +23,10 @@ def parse(path: str) -> Path:
     is_whole = sum(len(each[0]) for each in found) == len(path) + 1
     if not (is_whole and names[0].isidentifier() and all(f"_{name}".isidentifier() for name in names)):
         raise ValueError(
-            f"“{path[:80]}” is not a path. Use only names, dots and indexes, as in inputs.rows[0].sku."
+            say(
+                "“{path}” is not a path. Use only names, dots and indexes, as in inputs.rows[0].sku.",
+                path=path[:80],
+            )
         )
     return tuple(each[1] or int(each[2]) for each in found)
 

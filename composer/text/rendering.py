@@ -21,6 +21,7 @@ from composer.text.lines import Line
 from composer.text.outputs import Output, references_in
 from core import limits
 from core.errors import Invalid
+from core.messages import say, say_count
 
 Values = Mapping[str, str]
 """The text of each value, by its path."""
@@ -34,7 +35,8 @@ _INTERRUPTS = re.compile(r"(?:[-*]|1[.)]) ")
 class Missing(Invalid):
     def __init__(self, output: Output, path: str) -> None:
         super().__init__(
-            f"“{output.label}” refers to {path}, which has no value.", field=f"outputs.{output.key}"
+            say("“{label}” refers to {path}, which has no value.", label=output.label, path=path),
+            field=f"outputs.{output.key}",
         )
         self.output, self.path = output, path
 
@@ -59,7 +61,12 @@ class Renderer:
                 text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
             values[path] = text
             if (size := size + count * len(text)) > limits.COMPOSED_CHARS:
-                fault = f"With {path}, the values come to more than {limits.COMPOSED_CHARS:,} characters."
+                fault = say_count(
+                    "With {path}, the values come to more than {count:,} character.",
+                    "With {path}, the values come to more than {count:,} characters.",
+                    limits.COMPOSED_CHARS,
+                    path=path,
+                )
                 raise Invalid(fault, field=f"outputs.{output.key}")
         return {key: write(values) for key, write in self._writers.items()}
 

@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.errors import Invalid
+from core.messages import say
 from infra.api.fields import ModelSerializer, VisibleField
 from procedures.models import Assignment, Collection, Comment, Folder, Procedure, PublicLink
 from procedures.services import comments, library, sharing
@@ -148,7 +149,7 @@ class PublicLinkViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamV
     def perform_create(self, serializer: Any) -> None:
         data = serializer.validated_data
         if (subject := data.get("procedure") or data.get("collection")) is None:
-            raise Invalid("Give a procedure or a collection.", field="procedure")
+            raise Invalid(say("Give a procedure or a collection."), field="procedure")
         serializer.instance = sharing.create_link(self.member, subject, data.get("expires_at"))
 
     def perform_destroy(self, instance: PublicLink) -> None:

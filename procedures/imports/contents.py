@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from composer.text.documents import Block, BulletList, Heading, OrderedList, Paragraph, Text
 from core.language.text import fold, shorten
+from core.messages import say
 from procedures.imports.sources import nodes_in, says
 
-CONTENTS = "The table of contents was left out."
+CONTENTS = say("The table of contents was left out.")
 _CREDIT = re.compile(
     r"(?:made|created|generated|built|powered) (?:by|with|using) [^.\n]{1,80}(?:\.\w+)?\.?", re.IGNORECASE
 )
@@ -56,7 +57,7 @@ def drop_credits(blocks: Sequence[Block], notes: list[str]) -> list[Block]:
         if is_a_credit and any(
             isinstance(each, Text) and (each.href or "://" in each.text) for each in nodes_in([block])
         ):
-            notes.append(f"The line “{shorten(says([block]), 120)}” was left out.")
+            notes.append(say("The line “{line}” was left out.", line=shorten(says([block]), 120)))
         else:
             kept.append(block)
     return kept

@@ -9,13 +9,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, cast
 from urllib.parse import unquote
 
 from core import limits
 from core.documents import read_json
 from core.errors import Invalid, Refusal, TooLarge
 from core.language.text import shorten
+from core.messages import say, say_count, sentences
 from infra.text_files import decode
 from infra.zips import Zip, normalise_path
 from procedures import bundles
@@ -48,7 +49,7 @@ class Reader:
 
     def read(self, file: IO[bytes], name: str, files: Files = no_files, depth: int = 0) -> list[Bundle]:
         path = PurePosixPath(name.replace("\\", "/"))
-        title, suffix = path.stem.replace("_", " ").strip() or "Imported guide", path.suffix.lower()
+        title, suffix = path.stem.replace("_", " ").strip() or say("Imported guide"), path.suffix.lower()
         file.seek(0)
         if file.read(2) == b"PK" and suffix not in TEXTS:
             archive = Zip(file, name, self.room)
@@ -64,14 +65,14 @@ class Reader:
         file.seek(0)
         with _prefix_errors(name):
             if suffix not in GUIDES:
-                raise Invalid(f"Its name has to end in one of: {', '.join(GUIDES)}.")
+                raise Invalid(say("Its name has to end in one of: {endings}.", endings=", ".join(GUIDES)))
             if suffix == ".pdf":
                 return self._choose(name, find_readings(pdf.read(file, title)))
             if suffix not in (".json", *TEXTS):
-                raise Invalid("It is damaged.")
+                raise Invalid(say("It is damaged."))
             content = file.read(limits.BODY_BYTES + 1)
             if len(content) > limits.BODY_BYTES:
-                raise TooLarge(f"It is larger than {limits.BODY_BYTES // limits.MB} MB.")
+                raise TooLarge(say("It is larger than {limit} MB.", limit=limits.BODY_BYTES // limits.MB))
             if suffix == ".json":
                 return self._accept([_read_flow(content, title)])
             return self._choose(name, _read_text(content, suffix, title, files, is_chosen=not depth))
@@ -92,7 +93,7 @@ class Reader:
             ]
             self.questions.append({"id": question, "name": name, "chosen": chosen.key, "options": options})
         if not chosen.outlines:
-            raise NoGuide("There is no step in it.")
+            raise NoGuide(say("There is no step in it."))
         return [bundle for each in chosen.outlines for bundle in self._accept([BundleBuilder(each).build()])]
 
     def _accept(self, found: list[Bundle]) -> list[Bundle]:
@@ -110,7 +111,7 @@ class Reader:
         if sum(each.endswith((*MARKDOWN, ".docx")) for each in rest) > limits.GUIDES_AN_IMPORT:
             raise Invalid(TOO_MANY)
         if depth > 1:
-            raise Invalid("It is a zip within a zip within a zip.")
+            raise Invalid(say("It is a zip within a zip within a zip."))
         guides, skipped = dict[str, list[Bundle]](), list[str]()
         # Where a browser puts what a saved page needs.
         assets = tuple(f"{posixpath.splitext(each)[0]}_files/" for each in rest if each.endswith(HTML))
@@ -118,24 +119,36 @@ class Reader:
             name = archive.entries[path].filename
             if not path.endswith(GUIDES):
                 if not (path.endswith((*PICTURES, ".css", ".js")) or path.startswith(assets)):
-                    skipped.append(f"{name} in the same zip is of no kind that can be imported.")
+                    skipped.append(
+                        say("{name} in the same zip is of no kind that can be imported.", name=name)
+                    )
             elif path.startswith(assets):
-                skipped.append(f"{name} in the same zip is part of a saved page, and was left out.")
+                skipped.append(
+                    say("{name} in the same zip is part of a saved page, and was left out.", name=name)
+                )
             else:
                 files = partial(_read_picture_file, archive, posixpath.dirname(path))
                 try:
                     file = io.BytesIO(archive.read(path, limits.GUIDES_BYTES))
                     guides[name] = self.read(file, name, files, depth + 1)
                 except NoGuide as refusal:
-                    cause = refusal.message.removeprefix(f"{name}: ")
-                    skipped.append(f"{name} in the same zip is no guide, and was left out. {cause}")
+                    cause = cast(Refusal, refusal.__cause__).message
+                    skipped.append(
+                        say(
+                            "{name} in the same zip is no guide, and was left out. {cause}",
+                            name=name,
+                            cause=cause,
+                        )
+                    )
         for name, folder in _name_folders(list(guides)).items():
             found += [_set_folder(each, folder) for each in guides[name]]
         if not found:
-            raise NoGuide(" ".join(["It holds no guide.", *skipped[:3]]))
+            raise NoGuide(sentences(say("It holds no guide."), *skipped[:3]))
         found[0].notes += skipped[:LISTED_SKIPS]
         if more := len(skipped[LISTED_SKIPS:]):
-            found[0].notes.append(f"Other files in the same zip that were left out: {more}.")
+            found[0].notes.append(
+                say("Other files in the same zip that were left out: {number}.", number=more)
+            )
         return found
 
 
@@ -146,7 +159,7 @@ def _read_flow(content: bytes, title: str) -> Bundle:
         is_a_flow = re.search(rb'"(steps|title)"', content.replace(b"\0", b""))
         raise (damage if is_a_flow else NoGuide(damage.message)) from None
     if not (isinstance(data, dict) and "steps" in data):
-        raise NoGuide("It is no flow from Chrome’s Recorder: it has no “steps”.")
+        raise NoGuide(say("It is no flow from Chrome’s Recorder: it has no “steps”."))
     return recorder.read(data, title)
 
 
@@ -156,7 +169,13 @@ def _read_text(content: bytes, suffix: str, title: str, files: Files, *, is_chos
     text, notes = decode(content)
     marks = sum(map(text.count, "*_`[")) // 2 if suffix in MARKDOWN else 0
     if max(text.count("\n"), text.count("<") - text.count("</") + marks) > limits.GUIDE_TAGS:
-        raise TooLarge(f"It has more than {limits.GUIDE_TAGS:,} lines or tags. Split it.")
+        raise TooLarge(
+            say_count(
+                "It has more than {count:,} line or tag. Split it.",
+                "It has more than {count:,} lines or tags. Split it.",
+                limits.GUIDE_TAGS,
+            )
+        )
     if suffix in TABLES:
         readings = sheets.read_text(text, title, files, is_chosen=is_chosen)
     elif suffix == ".txt":
@@ -201,5 +220,6 @@ def _prefix_errors(name: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        cause = refusal.message if refusal.field in ("file", "body") else str(refusal)
-        raise type(refusal)(cause if cause.startswith(name) else f"{name}: {cause}") from None
+        cause = refusal.message if refusal.field in ("file", "body") else refusal.detail
+        named = cause if cause.startswith(name) else say("{name}: {message}", name=name, message=cause)
+        raise type(refusal)(named) from refusal

@@ -22,6 +22,7 @@ from composer.text.documents import (
 from core import limits
 from core.errors import Refusal
 from core.language.text import shorten
+from core.messages import Message, say, sentences
 from procedures import rich_text
 from procedures.bundles import Bundle, BundledProcedure, BundledVersion, Manifest, picture_path
 from procedures.imports.crops import Crop
@@ -57,7 +58,7 @@ class BundleBuilder:
         description, *overflow = _fit(blocks)
         steps = [{"kind": "note", **_text_fields(each, "instruction")} for each in overflow]
         if above:
-            self.notes.append("A picture that stood above the first step is shown with that step.")
+            self.notes.append(say("A picture that stood above the first step is shown with that step."))
         shifted = None
         for step in self.outline.steps:
             if step.number and step.number != len(steps) + 1:
@@ -65,11 +66,16 @@ class BundleBuilder:
             steps += self._steps(step, above)
             above = []
         if not steps:
-            raise NoGuide("There is no text in it.")
+            raise NoGuide(say("There is no text in it."))
         if shifted and any(re.search(r"\w \d\d?\b(?![.,:]\d)", each["instruction"]) for each in steps):
             self.notes.append(
-                f"The source’s step {shifted[0].number}, “{shorten(says(shifted[0].blocks), 40)}”, "
-                f"is step {shifted[1]} here. Check the words that refer to a step by its number."
+                say(
+                    "The source’s step {old}, “{text}”, is step {new} here. "
+                    "Check the words that refer to a step by its number.",
+                    old=shifted[0].number,
+                    text=shorten(says(shifted[0].blocks), 40),
+                    new=shifted[1],
+                )
             )
         version = BundledVersion.read(
             {
@@ -103,7 +109,7 @@ class BundleBuilder:
             or (step.number and step.blocks != [Paragraph()])
             or step.heading
         ]
-        return [each | {"instruction": each["instruction"] or "See the picture."} for each in shown]
+        return [each | {"instruction": each["instruction"] or say("See the picture.")} for each in shown]
 
     def _extract_pictures(self, blocks: Sequence[Block]) -> tuple[list[Block], list[tuple[Picture, str]]]:
         """Return the blocks without their pictures, and those with their alt texts. Icons leave a name."""
@@ -130,9 +136,7 @@ class BundleBuilder:
                     else is_amid_words
                 ):
                     kept += [Text(text=f"“{alt_text}”")] * (0 < len(alt_text) <= 40)
-                    self.notes += [
-                        f"{_name(own.address)} is an icon within a sentence, and was left out."
-                    ] * bool(picture)
+                    self.notes += [_icon_note(own.address)] * bool(picture)
                 elif picture:
                     found.append((picture, alt_text))
             return paragraph(kept).children if len(kept) < len(children) else kept
@@ -150,20 +154,37 @@ class BundleBuilder:
             )
             if data is not None:
                 return read_picture(data, (*FORMATS, "GIF"), crop and crop.apply)
-            is_remote = re.match(r"(https?:)?//", address, re.IGNORECASE)
-            cause = (
-                "is on another server, and was not fetched."
-                if is_remote
-                else "did not come with the guide. Choose them together, or zip them."
-            )
+            note = _missing_note(address)
         except Refusal as refusal:
-            cause = f"was left out. {refusal.message}"
-        self.notes.append(f"{_name(address)} {cause}")
+            note = sentences(_left_out_note(address), refusal.message)
+        self.notes.append(note)
         return None
 
 
+def _icon_note(address: str) -> str:
+    if address.startswith("data:"):
+        return say("A picture is an icon within a sentence, and was left out.")
+    return say("The picture {name} is an icon within a sentence, and was left out.", name=_name(address))
+
+
+def _missing_note(address: str) -> str:
+    name = _name(address)
+    if re.match(r"(https?:)?//", address, re.IGNORECASE):
+        return say("The picture {name} is on another server, and was not fetched.", name=name)
+    return say(
+        "The picture {name} did not come with the guide. Choose them together, or zip them.", name=name
+    )
+
+
+def _left_out_note(address: str) -> str:
+    if address.startswith("data:"):
+        return say("A picture was left out.")
+    return say("The picture {name} was left out.", name=_name(address))
+
+
 def _name(address: str) -> str:
-    return "A picture" if address.startswith("data:") else f"The picture {shorten(address, 120)}"
+    """Return a picture's address, or the message that says where in the document it stands."""
+    return address if isinstance(address, Message) else shorten(address, 120)
 
 
 def _drop_blank(blocks: Sequence[Block]) -> list[Block]:

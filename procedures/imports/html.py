@@ -30,6 +30,7 @@ from composer.text.documents import (
 )
 from core import limits
 from core.language.text import shorten
+from core.messages import say
 from core.protocol.formatted import Numbering
 from procedures.imports.crops import read_crop
 from procedures.imports.sources import Source, paragraph, words_of
@@ -192,7 +193,11 @@ class Converter:
             return address
         if words and address and not address.startswith("#"):
             self.source.notes.append(
-                f"The link from “{shorten(words, 60)}” to {shorten(address, 120)} was left out."
+                say(
+                    "The link from “{words}” to {address} was left out.",
+                    words=shorten(words, 60),
+                    address=shorten(address, 120),
+                )
             )
         return None
 

@@ -10,10 +10,15 @@ from typing import NamedTuple
 
 from composer.text.documents import Block, Heading, Paragraph, Quote
 from core import limits
+from core.messages import say_count
 from procedures.imports.markers import find_aside
 from procedures.imports.sources import Source, paragraph, says, without_start, words_of
 
-TOO_MANY = f"Choose between 1 and {limits.GUIDES_AN_IMPORT:,} guides to import."
+TOO_MANY = say_count(
+    "Choose between 1 and {count:,} guide to import.",
+    "Choose between 1 and {count:,} guides to import.",
+    limits.GUIDES_AN_IMPORT,
+)
 
 
 @dataclass

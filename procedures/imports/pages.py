@@ -12,6 +12,7 @@ from composer.text.documents import Heading
 from core import limits
 from core.errors import TooLarge
 from core.language.text import fold
+from core.messages import say, say_count
 from procedures.imports.contents import CONTENTS
 from procedures.imports.html import HEADINGS, Converter
 from procedures.imports.markers import find_number
@@ -36,7 +37,13 @@ class ShallowSoup(BeautifulSoup):
 
     def pushTag(self, tag: Tag) -> None:
         if len(self.tagStack) - 2 > limits.GUIDE_DEPTH:  # The parser adds <html> and <body>.
-            raise TooLarge(f"Its tags are nested deeper than {limits.GUIDE_DEPTH} levels.")
+            raise TooLarge(
+                say_count(
+                    "Its tags are nested deeper than {count} level.",
+                    "Its tags are nested deeper than {count} levels.",
+                    limits.GUIDE_DEPTH,
+                )
+            )
         super().pushTag(tag)
 
 
@@ -48,7 +55,7 @@ def read(html: str, name: str, files: Files) -> Source:
     start = next((at for at, each in enumerate(blocks) if isinstance(each, Heading) and each.level == 1), 0)
     heading = says(blocks[start : start + 1])
     if says(blocks[:start]) and fold(heading) in fold(title) and not find_number(heading):
-        source.notes.append("What stood above the guide’s title was left out.")
+        source.notes.append(say("What stood above the guide’s title was left out."))
         blocks = blocks[start:]
     source.blocks = blocks
     return source
@@ -58,7 +65,7 @@ def unpack(content: bytes) -> tuple[bytes, Files]:
     """Return the page and the pictures of an MHTML file, which is a page saved as a single file."""
     message: Any = email.message_from_bytes(content, policy=email.policy.default)
     if (page := message.get_body(["html"])) is None:
-        raise NoGuide("There is no page in it.")
+        raise NoGuide(say("There is no page in it."))
     parts = {str(each["Content-Location"]): each for each in message.walk() if each["Content-Location"]}
 
     def picture(address: str) -> Any:
@@ -83,13 +90,13 @@ def _class_styles(soup: BeautifulSoup) -> dict[str, str]:
 def _extract_content(soup: BeautifulSoup, notes: list[str]) -> Tag:
     """Return the guide's part of a page, and add a note for each kind of thing that is left out."""
     if soup.select(EMBEDDED):
-        notes.append("A video or an embedded page was left out.")
+        notes.append(say("A video or an embedded page was left out."))
     for each in soup.select(f"{NOT_CONTENT}, {EMBEDDED}"):
         each.extract()
     whole = len("".join(soup.stripped_strings))
     root = _drop_boilerplate(soup)
     if len("".join(root.stripped_strings)) < whole:
-        notes.append("The menus, header and footer around the guide were left out.")
+        notes.append(say("The menus, header and footer around the guide were left out."))
     for each in root.select(", ".join(f"{name} :has(> a), {name} > a[href^='#']" for name in HEADINGS)):
         # A link beside a heading's own words edits it, or copies its address.
         if not re.search(r"\w", each.get_text()) or re.fullmatch(r"\s*\[.*\]\s*", each.get_text(), re.DOTALL):

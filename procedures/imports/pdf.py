@@ -25,6 +25,7 @@ from composer.text.documents import (
 )
 from core import limits
 from core.errors import Invalid, Refusal, TooLarge
+from core.messages import say, say_count
 from procedures.imports.html import flatten
 from procedures.imports.lines import Line, nest, typed_line
 from procedures.imports.markers import BULLET, find_number
@@ -71,7 +72,13 @@ def read(file: IO[bytes], name: str) -> Source:
     try:
         with pdfplumber.open(file) as pdf:  # type: ignore[arg-type]
             if len(pdf.pages) > limits.PDF_PAGES:
-                raise TooLarge(f"It has more than {limits.PDF_PAGES} pages. Split it.")
+                raise TooLarge(
+                    say_count(
+                        "It has more than {count} page. Split it.",
+                        "It has more than {count} pages. Split it.",
+                        limits.PDF_PAGES,
+                    )
+                )
             for page in pdf.pages:
                 rows += _read_page(page, source, pictures)
                 width = float(page.width)
@@ -79,10 +86,10 @@ def read(file: IO[bytes], name: str) -> Source:
     except (Refusal, MemoryError):
         raise
     except Exception:  # pdfminer passes on whatever its parsers raise.
-        raise Invalid("It is damaged or has a password, or is no PDF.") from None
+        raise Invalid(say("It is damaged or has a password, or is no PDF.")) from None
     if not any(each.size for each in rows):
         raise NoGuide(
-            "It has no text, only pictures of its pages. Import the document that it was made from."
+            say("It has no text, only pictures of its pages. Import the document that it was made from.")
         )
     source.blocks = nest(list(_to_lines(_drop_running_headers(rows), width)), SLACK)
     return source
@@ -250,7 +257,10 @@ def _picture_rows(page: Any, source: Source, pictures: dict[str, bytes]) -> Iter
             continue
         scale = min(DOTS_AN_INCH / 72, 4000 / max(page.width, page.height))
         rendered = rendered or page.to_image(resolution=72 * scale, antialias=True).original
-        address = f"number {len(pictures) + 1} on page {page.page_number}"
+        # Translators: It stands for {name} in “The picture {name} was left out.”
+        address = say(
+            "number {number} on page {page_number}", number=len(pictures) + 1, page_number=page.page_number
+        )
         pictures[address] = to_picture(
             rendered.crop([round(side * scale) for side in box]).convert("RGB")
         ).content

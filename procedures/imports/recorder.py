@@ -14,6 +14,7 @@ from core.conditions.types import (
 )
 from core.errors import Invalid
 from core.language.text import shorten
+from core.messages import Message, say, series
 from core.screen.bindings import Binding, Slot
 from core.screen.elements import Element, Screen
 from core.screen.events import Event, EventType
@@ -38,15 +39,19 @@ def read(data: object, name: str) -> Bundle:
     flow, reader = Flow.read(data), _Reader()
     secrets, last_noted = find_secrets(flow.steps), None
     for at, step in enumerate(flow.steps):
-        problem = reader.convert(step, is_secret=at in secrets)
-        if problem and (problem, step.locators) != last_noted:
-            reader.notes.append(f"Step {at + 1} of the flow {problem}")
-        last_noted = last_noted if step.type == "keyUp" else (problem, step.locators)
+        problem = reader.convert(step, at + 1, is_secret=at in secrets)
+        # The same problem with the same control is noted once, whatever the step's number.
+        noted = (problem and (problem.template, {**problem.values, "number": None}), step.locators)
+        if problem and noted != last_noted:
+            reader.notes.append(problem)
+        last_noted = last_noted if step.type == "keyUp" else noted
     typed = (each.binding.enters for each in reader.steps if each.action == "input" and each.example)
-    if kept := ", ".join(dict.fromkeys(f"“{slot.label}”" for slot in typed if slot)):
-        reader.notes.append(f"What was typed into {kept} was kept. Remove anything that is secret.")
+    if kept := series(dict.fromkeys(say("“{label}”", label=slot.label) for slot in typed if slot)):
+        reader.notes.append(
+            say("What was typed into {fields} was kept. Remove anything that is secret.", fields=kept)
+        )
     if not reader.steps:
-        raise Invalid("The flow has no step that could be carried over.")
+        raise Invalid(say("The flow has no step that could be carried over."))
     version = BundledVersion(title=shorten(flow.title.strip() or name, 200), steps=reader.steps)
     sites = [BundledSite(name=each.partition("://")[2][:100], origins=[each]) for each in reader.origins]
     procedure = BundledProcedure(site=0 if sites else None, versions=[version])
@@ -62,17 +67,19 @@ def _is_same_field(ones: list[str], others: list[str]) -> bool:
 class _Reader:
     def __init__(self) -> None:
         self.steps, self.notes, self.origins = list[BundledStep](), list[str](), list[str]()
+        self.number = 0
         self.url, self.held, self.last_locators = "", list[str](), list[str]()
 
-    def convert(self, step: FlowStep, *, is_secret: bool) -> str | None:
+    def convert(self, step: FlowStep, number: int, *, is_secret: bool) -> Message | None:
         """Convert one flow step, and return a description of whatever could not be carried over."""
+        self.number = number
         problem = self._convert_action(step, is_secret)
         for url in (each.url for each in step.asserted if each.url and origin_of(each.url)):
             self.url = url
             self._add_condition(UrlMatches(pattern=url_pattern(url)))
         return problem
 
-    def _convert_action(self, step: FlowStep, is_secret: bool) -> str | None:
+    def _convert_action(self, step: FlowStep, is_secret: bool) -> Message | None:
         target = step.control
         match step.type:
             case "navigate" if origin_of(step.url):
@@ -81,7 +88,10 @@ class _Reader:
                 if not any(each.url for each in step.asserted):
                     self._add_condition(UrlMatches(pattern=url_pattern(step.url)))
             case "navigate":
-                return "opens something that is no web page, and was left out."
+                return say(
+                    "Step {number} of the flow opens something that is no web page, and was left out.",
+                    number=self.number,
+                )
             case "change" if target:
                 return self._add_entry(step, target, is_secret)
             case "keyDown" | "keyUp":
@@ -93,7 +103,10 @@ class _Reader:
                 present = TextShown(pattern=texts[0]) if texts else ElementPresent(target=target)
                 self._add_condition(ElementAbsent(target=target) if is_absent else present)
                 if step.count > 1:
-                    return "counts elements. A run only looks for one."
+                    return say(
+                        "Step {number} of the flow counts elements. A run only looks for one.",
+                        number=self.number,
+                    )
             case "customStep" if (
                 isinstance(step.parameters, dict) and str(step.parameters.get("instruction", "")).strip()
             ):
@@ -103,15 +116,22 @@ class _Reader:
             case "waitForExpression" if "stepmark-" in str(step.expression):
                 pass  # Our own export watches the app's answer with it, as a run does anyway.
             case "waitForExpression":
-                return "is a script, which Stepmark never runs."
+                return say(
+                    "Step {number} of the flow is a script, which Stepmark never runs.", number=self.number
+                )
             case kind if kind in ACTIONS and target:
                 action = "right_click" if step.button == "secondary" else ACTIONS[kind]
                 self._add(Event(type=action, target=target), step.locators)
             case kind if kind not in IGNORED:
-                return f"(“{shorten(kind, 40)}”) has no counterpart, or names no control, and was left out."
+                return say(
+                    "Step {number} of the flow (“{kind}”) has no counterpart, or names no control, "
+                    "and was left out.",
+                    number=self.number,
+                    kind=shorten(kind, 40),
+                )
         return None
 
-    def _add_entry(self, step: FlowStep, target: Target, is_secret: bool) -> str | None:
+    def _add_entry(self, step: FlowStep, target: Target, is_secret: bool) -> Message | None:
         """Add an entry step, which replaces the click into the same field and earlier typing there."""
         is_same_field = _is_same_field(step.locators, self.last_locators)
         if is_same_field and self.steps[-1].action in ("click", "input", "select"):
@@ -122,13 +142,21 @@ class _Reader:
             binding, file = Binding(enters=slot.replace(kind="file")), step.value.removeprefix(FAKE_PATH)
             self._add(Event(type="upload", target=target), step.locators, binding, example=file)
             self._add_condition(ElementValue())
-            return "uploads a file, which a flow does not hold. It is now an input."
+            return say(
+                "Step {number} of the flow uploads a file, which a flow does not hold. It is now an input.",
+                number=self.number,
+            )
         is_a_list = element.tag == "select" or element.role == "listbox"
         event = Event(type="select" if is_a_list else "input", target=target)
         if is_secret:
             self._add(event, step.locators, Binding(enters=slot.replace(kind="secret")))
             self._add_condition(ElementValue())
-            return "types a secret. It was not kept, and is now an input." if step.value else None
+            if not step.value:
+                return None
+            return say(
+                "Step {number} of the flow types a secret. It was not kept, and is now an input.",
+                number=self.number,
+            )
         if not step.value:
             self._add(event.replace(value=""), step.locators)
             self._add_condition(ElementValue(equals=""))
@@ -137,7 +165,12 @@ class _Reader:
         default = None if is_a_list and is_id(step.value) else step.value
         self._add(event, step.locators, Binding(enters=slot.replace(default=default)), example=step.value)
         self._add_condition(ElementValue())
-        return None if default else "chooses an option by its id. A run accepts any choice."
+        if default:
+            return None
+        return say(
+            "Step {number} of the flow chooses an option by its id. A run accepts any choice.",
+            number=self.number,
+        )
 
     def _make_slot(self, element: Element) -> Slot:
         label = shorten(element.label or element.attr("name") or element.attr("id") or "Value", 60)
@@ -145,7 +178,7 @@ class _Reader:
         stem = "_".join(re.findall(r"\w+", label.casefold())) or "value"
         return Slot(key=make_unique(stem, taken), label=label)
 
-    def _add_key(self, step: FlowStep) -> str | None:
+    def _add_key(self, step: FlowStep) -> Message | None:
         if step.key in MODIFIERS:
             others = [each for each in self.held if each != MODIFIERS[step.key]]
             self.held = [*others, MODIFIERS[step.key]] if step.type == "keyDown" else others
@@ -160,8 +193,16 @@ class _Reader:
         if self.steps and self.steps[-1].action == "input" and (is_a_letter or step.key in EDITING):
             return None
         # A letter may be part of a password.
-        key = "a key" if is_a_letter else shorten(step.key, 40)
-        return f"presses {key}, which a run cannot follow, and was left out."
+        if is_a_letter:
+            return say(
+                "Step {number} of the flow presses a key, which a run cannot follow, and was left out.",
+                number=self.number,
+            )
+        return say(
+            "Step {number} of the flow presses {key}, which a run cannot follow, and was left out.",
+            number=self.number,
+            key=shorten(step.key, 40),
+        )
 
     def _add(
         self, event: Event, locators: list[str], binding: Binding | None = None, example: str = ""

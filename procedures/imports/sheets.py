@@ -12,6 +12,7 @@ from openpyxl.cell.rich_text import CellRichText
 from composer.text.documents import Inline, Link, Text, is_address
 from core import limits
 from core.errors import Invalid, TooLarge
+from core.messages import say, say_count
 from infra.text_files import ROWS_ABOVE_THE_HEADER, read_csv
 from procedures.imports.columns import Column, StepTable, is_known_header
 from procedures.imports.outlines import TOO_MANY, Outline, Reading
@@ -36,7 +37,7 @@ def read_workbook(file: IO[bytes], name: str, files: Files, *, is_chosen: bool) 
     except MemoryError:
         raise
     except Exception:  # openpyxl passes on whatever its parsers raise.
-        raise Invalid("It is damaged, or is no Excel workbook.") from None
+        raise Invalid(say("It is damaged, or is no Excel workbook.")) from None
     shown = [each for each in book.worksheets if each.sheet_state == "visible" and each.max_row > 1]
     return _readings(
         [_read_sheet(each, each.title if shown[1:] else name, files) for each in shown], is_chosen
@@ -61,7 +62,9 @@ def _read_sheet(sheet: Any, name: str, files: Files) -> tuple[Source, Rows]:
             cells.setdefault(cell.row, {})[cell.column] = _workbook_cell(cell, source)
     for image in sheet._images:
         if corner := getattr(image.anchor, "_from", None):
-            embedded[address := f"in row {corner.row + 1}, number {len(embedded) + 1}"] = image._data()
+            # Translators: It stands for {name} in “The picture {name} was left out.”
+            address = say("in row {row}, number {number}", row=corner.row + 1, number=len(embedded) + 1)
+            embedded[address] = image._data()
             cells.setdefault(corner.row + 1, {}).setdefault(MOST_COLUMNS + 1, []).append(
                 source.add_picture(address)
             )
@@ -108,10 +111,10 @@ def _readings(
     found = [(source, table) for source, rows in sheets if (table := _find_table(source, rows, is_delimited))]
     likely = [each for each in found if each[1].is_named or each[1].numbering]
     if not (tables := likely or (found if is_chosen else [])):
-        raise NoGuide("No column in it holds instructions, with one step a row.")
+        raise NoGuide(say("No column in it holds instructions, with one step a row."))
     kept = [source for source, _ in tables]
     kept[0].notes += [
-        f"The sheet “{each.title}” has no steps, and was left out."
+        say("The sheet “{title}” has no steps, and was left out.", title=each.title)
         for each, _ in sheets
         if not any(each is one for one in kept)
     ]
@@ -124,7 +127,7 @@ def _readings(
     return [
         Reading(
             f"column-{column.index}",
-            f"The steps are in the column “{column.label or column.index + 1}”",
+            say("The steps are in the column “{label}”", label=column.label or column.index + 1),
             [each for source, table in tables for each in _outlines(source, table, column)],
         )
         for column in choices[:MOST_CHOICES]
@@ -159,14 +162,18 @@ def _find_table(source: Source, rows: Rows, is_delimited: bool) -> StepTable | N
     top = next(named, next(at for at, each in enumerate(counts) if each >= usual))
     if above := [" ".join(words_of(cell).split()) for row in rows[:top] for cell in row if cell]:
         source.title = above[0] or source.title
-        source.notes += [f"“{' '.join(above[1:])[:200]}” stood above the header, and was left out."] * bool(
-            above[1:]
-        )
+        source.notes += [
+            say("“{text}” stood above the header, and was left out.", text=" ".join(above[1:])[:200])
+        ] * bool(above[1:])
     for row in rows[top + 1 :] if is_delimited else ():
         if any(row[len(rows[top]) :]):
-            raise Invalid(f"The row with “{words_of(row[0])[:60]}” has more cells than the header.")
+            raise Invalid(
+                say("The row with “{row}” has more cells than the header.", row=words_of(row[0])[:60])
+            )
     width = max(at + 1 for row in rows[top:] for at, cell in enumerate(row) if cell)
     if width > MOST_COLUMNS + 1:
-        raise TooLarge(f"It has more than {MOST_COLUMNS} columns.")
+        raise TooLarge(
+            say_count("It has more than {count} column.", "It has more than {count} columns.", MOST_COLUMNS)
+        )
     table = StepTable([[*row, *[[]] * width][:width] for row in rows[top:]])
     return table if table.rows and table.candidates else None

@@ -14,6 +14,7 @@ from urllib.parse import unquote
 
 from core import limits
 from core.errors import Invalid, TooLarge
+from core.messages import say
 from infra.zips import normalise_path
 from procedures.bundles import Bundle, picture_path
 from procedures.imports.files import PICTURES, Reader
@@ -56,9 +57,9 @@ def _by_file_name(uploads: zipfile.ZipFile, pictures: list[tuple[str, zipfile.Zi
         name = posixpath.basename(path)
         same = [each for own, each in pictures if unicodedata.normalize("NFC", own).casefold() == name]
         if same[1:] or (same and asked.setdefault(name, path) != path):
-            raise Invalid("Several pictures have its name. Zip the guide with its folders.")
+            raise Invalid(say("Several pictures have its name. Zip the guide with its folders."))
         if same and same[0].file_size > limits.IMAGE_BYTES:
-            raise TooLarge(f"It is larger than {limits.IMAGE_BYTES // limits.MB} MB.")
+            raise TooLarge(say("It is larger than {limit} MB.", limit=limits.IMAGE_BYTES // limits.MB))
         return uploads.read(same[0]) if same else None
 
     return read

@@ -18,6 +18,7 @@ from composer.text.documents import (
     Text,
 )
 from core.language.text import shorten
+from core.messages import say
 from procedures.imports.columns import StepTable
 from procedures.imports.contents import drop_contents, drop_credits
 from procedures.imports.markers import LABELLED, Number, find_number
@@ -52,7 +53,7 @@ def find_readings(source: Source) -> list[Reading]:
         str([len(each.steps) for each in reading.outlines]): reading for reading in reversed(readings)
     }
     if not (found := [each for each in readings if each in distinct.values() and each.outlines[0].steps]):
-        raise NoGuide("There is no text in it.")
+        raise NoGuide(say("There is no text in it."))
     return found
 
 
@@ -65,20 +66,22 @@ def _numbered_readings(source: Source, blocks: list[Block]) -> list[Reading]:
     count, listed = (sum(isinstance(each, OutlineStep) for each in parts) for parts in (every, lists))
     if not count:
         return []
-    readings = [Reading("numbers", "Each numbered heading or item is a step", [build_outline(source, every)])]
+    readings = [
+        Reading("numbers", say("Each numbered heading or item is a step"), [build_outline(source, every)])
+    ]
     numbered = [number for each in blocks if isinstance(each, Heading) and (number := _number_of(each))]
     if inside := listed - (count - len(numbered)) if numbered else 0:
         # “1. Purpose”, “2. Scope” and “3. Procedure” are sections, and the list in the last has the steps.
         are_sections = inside >= len(numbered) and not any(each.is_worded for each in numbered)
         own = Reading(
             "lists",
-            "Numbered headings are sections, and their lists have the steps",
+            say("Numbered headings are sections, and their lists have the steps"),
             [build_outline(source, lists)],
         )
         readings.insert(0 if are_sections else 1, own)
     if len(guides := list(split_at_restarts(readings[0].outlines[0]))) > 1:
         readings.append(
-            Reading("guides", "Each section that counts from 1 again is a guide of its own", guides)
+            Reading("guides", say("Each section that counts from 1 again is a guide of its own"), guides)
         )
     sections = build_outline(source, list(_heading_parts(blocks)))
     if (
@@ -86,7 +89,7 @@ def _numbered_readings(source: Source, blocks: list[Block]) -> list[Reading]:
         and len(sections.steps)
         > 2 * len({each.heading for each in readings[0].outlines[0].steps if each.number}) + 1
     ):
-        readings.append(Reading("headings", "Each heading is a step", [sections]))
+        readings.append(Reading("headings", say("Each heading is a step"), [sections]))
     return readings
 
 
@@ -115,7 +118,7 @@ def _one_list_readings(
     parts = [*blocks[:start], *_numbered_parts(blocks[start:end], with_headings=False), *blocks[end:]]
     are_clauses = likeliest == "lists" and all(2 * len(each) <= len(own) for each in lists.values())
     are_things = _are_sentences(own) and not any(map(_are_sentences, lists.values())) and start > min(lists)
-    label = f"Only the list that begins with “{shorten(own[0], 40)}” has the steps"
+    label = say("Only the list that begins with “{text}” has the steps", text=shorten(own[0], 40))
     yield (
         Reading("one-list", label, [build_outline(source, parts)]),
         is_as_stated or (not stated and (are_clauses or are_things)),
@@ -153,9 +156,9 @@ def _unnumbered_readings(source: Source, blocks: list[Block]) -> list[Reading]:
         for part in (map(OutlineStep, each.items) if isinstance(each, BulletList) else [each])
     ]
     ways: dict[tuple[str, str], Sequence[Part]] = {
-        ("paragraphs", "Each paragraph is a step"): list(_paragraph_parts(blocks)),
-        ("bullets", "Each bullet is a step"): bullets,
-        ("headings", "Each heading is a step"): list(_heading_parts(blocks)),
+        ("paragraphs", say("Each paragraph is a step")): list(_paragraph_parts(blocks)),
+        ("bullets", say("Each bullet is a step")): bullets,
+        ("headings", say("Each heading is a step")): list(_heading_parts(blocks)),
     }
     counts = {name: sum(isinstance(each, OutlineStep) for each in parts) for name, parts in ways.items()}
     likeliest = max(

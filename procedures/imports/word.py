@@ -15,6 +15,7 @@ from bs4.element import Tag
 from composer.text.documents import Block, Code, Paragraph, Quote
 from core import limits
 from core.errors import Invalid, Refusal
+from core.messages import say
 from infra.zips import Zip, normalise_path
 from procedures.imports.contents import CONTENTS, is_a_label
 from procedures.imports.crops import Crop
@@ -28,7 +29,7 @@ _SIDES = ("left", "top", "right", "bottom")
 STYLES = f"p => p:fresh\nr.{CODE_STYLE} => code"
 # The export's style, in which each paragraph is a whole block of code.
 CODE_BLOCK = "code block"
-SHAPES = "Shapes were left out. If one covered a part of a picture, blur that part again."
+SHAPES = say("Shapes were left out. If one covered a part of a picture, blur that part again.")
 # Matches the XML of a picture that is cropped, rotated or flipped.
 _EDITED = re.compile(rb"srcRect\s[^>]*=|\s(?:rot|flip[HV]|crop(?:left|top|right|bottom))=|prst=.ellipse")
 
@@ -39,7 +40,8 @@ def read(archive: Zip, name: str) -> Source:
 
     def store_picture(image: Any) -> dict[str, str]:
         with image.open() as file:
-            pictures[source := f"number {len(pictures) + 1}"] = file.read()
+            # Translators: It stands for {name} in “The picture {name} was left out.”
+            pictures[source := say("number {number}", number=len(pictures) + 1)] = file.read()
         return {"src": source}
 
     try:
@@ -55,13 +57,21 @@ def read(archive: Zip, name: str) -> Source:
             convert_image=mammoth.images.img_element(store_picture),
         ).value
     except Exception:  # Mammoth passes on whatever its parsers raise.
-        raise Invalid("It is damaged, or is no Word document.") from None
+        raise Invalid(say("It is damaged, or is no Word document.")) from None
     source = Source(name, pictures.get)
     source.blocks = nest(_read_lines(soup := BeautifulSoup(html, "lxml"), layouts, source))
+    # The HTML keeps only the English of each picture's name.
+    names = {each: each for each in pictures}
+    source.pictures = [
+        each._replace(address=names.get(each.address, each.address)) for each in source.pictures
+    ]
     labels = {each.label.rstrip(".") for each in layouts if each.is_item and re.match(r"\d+\.\d", each.label)}
     if named := sorted(labels & set(re.findall(r"\d+(?:\.\d+)+", soup.get_text(" ")))):
         source.notes.append(
-            f"The text may refer to {named[0]}. Such items are counted 1, 2, 3 here, so check it."
+            say(
+                "The text may refer to {number}. Such items are counted 1, 2, 3 here, so check it.",
+                number=named[0],
+            )
         )
     if pictures and re.search(rb"<(?:wps:wsp|v:rect)\b", parts[BODY]):
         source.notes.append(SHAPES)

@@ -6,6 +6,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from composer.text.documents import TextDocument
 from infra.models import TeamOwned
@@ -86,7 +87,7 @@ class Enrolment(TeamOwned):
         ]
 
     def __str__(self) -> str:
-        return f"{self.member.user} in {self.collection}"
+        return _("{user} in {collection}").format(user=self.member.user, collection=self.collection)
 
     @property
     def is_overdue(self) -> bool:

@@ -5,7 +5,10 @@ from typing import Self
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
+from infra.languages import MessageField
 from infra.models import TeamOwned
 from procedures.models.procedures import FORMAT, Version
 from recorder.models import Screenshot
@@ -18,7 +21,7 @@ class Edit(models.Model):
     draft = models.ForeignKey(Version, models.CASCADE, related_name="edits")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     made_at = models.DateTimeField(auto_now=True)
-    label = models.CharField(max_length=100, help_text="As in “deleting step 3”.")
+    label = MessageField(help_text="As in “deleting step 3”.")
     is_undone = models.BooleanField(default=False, help_text="Then it leads forward again.")
     format = models.PositiveSmallIntegerField(default=FORMAT)
     details = models.JSONField()
@@ -53,9 +56,9 @@ class ReviewQuerySet(TeamQuerySet["Review"]):
 
 class Review(TeamOwned):
     class Status(models.TextChoices):
-        OPEN = "open", "Waiting for a review"
-        APPROVED = "approved", "Approved"
-        RETURNED = "returned", "Changes asked for"
+        OPEN = "open", _("Waiting for a review")
+        APPROVED = "approved", _("Approved")
+        RETURNED = "returned", _("Changes asked for")
 
     version = models.OneToOneField(Version, models.CASCADE, related_name="review")
     asked_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -74,7 +77,7 @@ class Review(TeamOwned):
         ordering = ["created_at"]
 
     def __str__(self) -> str:
-        return f"Review of {self.version.title}"
+        return gettext("Review of {title}").format(title=self.version.title)
 
     @property
     def allows_publishing(self) -> bool:

@@ -3,8 +3,11 @@ from typing import Self
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
+from infra.languages import MessageField
 from infra.models import TeamOwned
+from procedures.models.fields import MessageJSONField
 from teams.models import Membership, TeamQuerySet
 
 
@@ -29,10 +32,10 @@ class GuideImport(TeamOwned):
     )
     status = models.CharField(max_length=10, choices=Status, default=Status.READING)
     progress = models.PositiveSmallIntegerField(default=0, help_text="In percent.")
-    problem = models.TextField(blank=True)
+    problem = MessageField(blank=True)
     problem_status = models.PositiveSmallIntegerField(default=400, help_text="As the API answers it.")
     needs_confirming = models.BooleanField(default=False)
-    questions = models.JSONField(default=list, help_text="For each file that can be read in several ways.")
+    questions = MessageJSONField(default=list, help_text="For each file that can be read in several ways.")
     answers = models.JSONField(default=dict, help_text="The chosen way, by the question's id.")
     imported = models.JSONField(
         default=list, help_text="The ids of its procedures, without those they include."
@@ -41,7 +44,7 @@ class GuideImport(TeamOwned):
     objects = GuideImportQuerySet.as_manager()
 
     def __str__(self) -> str:
-        return f"Import by {self.author}"
+        return _("Import by {author}").format(author=self.author)
 
     def get_absolute_url(self) -> str:
         return reverse("procedures:import-detail", args=[self.pk])

@@ -7,12 +7,15 @@ from django.db import models
 from django.db.models import Max, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from composer.text.documents import TextDocument
 from core.documents import fingerprint_of
 from core.screen.bindings import Slot, inputs_by_step
 from infra.models import TeamOwned
 from procedures import rich_text
+from procedures.models.fields import MessageJSONField
 from procedures.models.folders import Tag
 from procedures.models.steps import Step
 from recorder.models import RefinedWorkflow
@@ -39,9 +42,16 @@ class ProcedureQuerySet(TrashableQuerySet["Procedure"]):
 
 
 class Procedure(Trashable):
-    site = models.ForeignKey(Site, models.RESTRICT, null=True, blank=True, related_name="procedures")
+    site = models.ForeignKey(
+        Site, models.RESTRICT, null=True, blank=True, related_name="procedures", verbose_name=_("site")
+    )
     source = models.ForeignKey(
-        RefinedWorkflow, models.SET_NULL, null=True, blank=True, related_name="procedures"
+        RefinedWorkflow,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="procedures",
+        verbose_name=_("source"),
     )
     source_revision = models.PositiveIntegerField(
         default=0, editable=False, help_text="The workflow's, when it was learnt from."
@@ -59,25 +69,46 @@ class Procedure(Trashable):
         related_name="staged",
         help_text="One that is under way.",
     )
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    folder = models.ForeignKey("Folder", models.SET_NULL, null=True, blank=True, related_name="procedures")
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", verbose_name=_("owner")
+    )
+    folder = models.ForeignKey(
+        "Folder", models.SET_NULL, null=True, blank=True, related_name="procedures", verbose_name=_("folder")
+    )
     tags: "models.ManyToManyField[Tag, Any]" = models.ManyToManyField(
-        "Tag", blank=True, related_name="procedures"
+        "Tag", blank=True, related_name="procedures", verbose_name=_("tags")
     )
     favoured_by = models.ManyToManyField(Membership, editable=False, related_name="favourites")
     updated_at = models.DateTimeField(
-        default=timezone.now, editable=False, help_text="When it was last published."
+        default=timezone.now,
+        editable=False,
+        help_text="When it was last published.",
+        verbose_name=_("updated at"),
     )
-    archived_at = models.DateTimeField(null=True, blank=True)
-    published = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
-    draft = models.OneToOneField("Version", models.SET_NULL, null=True, blank=True, related_name="+")
+    archived_at = models.DateTimeField(null=True, blank=True, verbose_name=_("archived at"))
+    published = models.OneToOneField(
+        "Version",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=pgettext_lazy("the published version", "published"),
+    )
+    draft = models.OneToOneField(
+        "Version",
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=pgettext_lazy("noun", "draft"),
+    )
     changed_in = models.PositiveIntegerField(
         default=0, editable=False, help_text="The last version with a change that earlier runs did not try."
     )
     is_redacted = models.BooleanField(
         default=False, editable=False, help_text="Something was erased from it, which a run may see again."
     )
-    import_notes = models.JSONField(
+    import_notes = MessageJSONField(
         default=list, editable=False, help_text="What its import could not carry over."
     )
     pages = models.JSONField(
@@ -89,6 +120,8 @@ class Procedure(Trashable):
     class Meta:
         ordering = ["-created_at"]
         indexes = [models.Index(fields=["team", "-updated_at"])]
+        verbose_name = _("procedure")
+        verbose_name_plural = _("procedures")
 
     def __str__(self) -> str:
         return self.current.title
@@ -135,24 +168,35 @@ class VersionQuerySet(TeamQuerySet["Version"]):
 class Version(TeamOwned):
     """One state of a procedure. It is a draft until it gets a number, and immutable from then on."""
 
-    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="versions")
-    number = models.PositiveIntegerField(null=True, blank=True)
+    procedure = models.ForeignKey(
+        Procedure, models.CASCADE, related_name="versions", verbose_name=_("procedure")
+    )
+    number = models.PositiveIntegerField(null=True, blank=True, verbose_name=_("number"))
     is_trial = models.BooleanField(
         default=False, editable=False, help_text="A copy of a draft, which stays as it is for a run."
     )
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    title = models.CharField(max_length=200)
-    description = models.TextField(blank=True)
+    title = models.CharField(max_length=200, verbose_name=_("title"))
+    description = models.TextField(blank=True, verbose_name=_("description"))
     rich_description = models.JSONField(
         null=True,
         blank=True,
         editable=False,
         help_text="The description as a document, if it has formatting.",
     )
-    phrases = models.TextField(blank=True, help_text="Other words in which people ask for it, one a line.")
-    published_at = models.DateTimeField(null=True, blank=True)
+    phrases = models.TextField(
+        blank=True,
+        help_text=_("Other words in which people ask for it, one a line."),
+        verbose_name=_("phrases"),
+    )
+    published_at = models.DateTimeField(null=True, blank=True, verbose_name=_("published at"))
     published_by = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("published by"),
     )
 
     authors = models.ManyToManyField(
@@ -172,9 +216,13 @@ class Version(TeamOwned):
                 fields=["procedure"], condition=Q(number=None, is_trial=False), name="one_draft"
             ),
         ]
+        verbose_name = _("version")
+        verbose_name_plural = _("versions")
 
     def __str__(self) -> str:
-        return f"{self.title} ({'draft' if self.is_draft else f'version {self.number}'})"
+        if self.is_draft:
+            return gettext("{title} (draft)").format(title=self.title)
+        return gettext("{title} (version {number})").format(title=self.title, number=self.number)
 
     @property
     def is_draft(self) -> bool:

@@ -6,6 +6,8 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from infra.encryption import decrypt
 from infra.models import TeamOwned
@@ -34,7 +36,7 @@ class Comment(TeamOwned):
         ordering = ["created_at"]
 
     def __str__(self) -> str:
-        return f"Comment by {self.author}"
+        return gettext("Comment by {author}").format(author=self.author)
 
     def get_absolute_url(self) -> str:
         return f"{reverse('procedures:procedure', args=[self.procedure_id])}#comment-{self.pk}"
@@ -48,8 +50,8 @@ class AssignmentQuerySet(ProcedurePartQuerySet["Assignment"]):
 
 class Assignment(TeamOwned):
     class Way(models.TextChoices):
-        RUN = "run", "Followed it in the app"
-        READ = "read", "Marked it as done"
+        RUN = "run", _("Followed it in the app")
+        READ = "read", _("Marked it as done")
 
     procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="assignments")
     member = models.ForeignKey(Membership, models.CASCADE, related_name="assignments")
@@ -72,7 +74,7 @@ class Assignment(TeamOwned):
         ]
 
     def __str__(self) -> str:
-        return f"Assignment to {self.member.user}"
+        return gettext("Assignment to {user}").format(user=self.member.user)
 
     @property
     def is_overdue(self) -> bool:
@@ -99,7 +101,7 @@ class PublicLink(TeamOwned):
         ordering = ["-created_at"]
 
     def __str__(self) -> str:
-        return f"Public link by {self.author}"
+        return gettext("Public link by {author}").format(author=self.author)
 
     def get_absolute_url(self) -> str:
         return reverse("procedures:public", args=[self.secret])

@@ -6,6 +6,8 @@ from typing import Any, Self, cast, get_args
 
 from django.apps import apps
 from django.db import models
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from composer.models import Template
 from composer.text.documents import TextDocument
@@ -48,29 +50,36 @@ class StepQuerySet(TeamQuerySet["Step"]):
 
 class Step(TeamOwned):
     class Kind(models.TextChoices):
-        ACTION = "action", "An action in the app"
-        NOTE = "note", "A note to read"
-        TIP = "tip", "A tip"
-        WARNING = "warning", "A warning"
-        MANUAL = "manual", "Something to do and confirm"
-        QUESTION = "question", "A question, on whose answer later steps depend"
-        PROCEDURE = "procedure", "Another procedure"
-        COMPOSE = "compose", "A text, written from the run’s data"
-        ASK = "ask", "A question for the model"
-        DECIDE = "decide", "A decision, on which later steps depend"
-        WAIT = "wait", "A wait for something on the page"
-        REPEAT = "repeat", "A loop"
-        READ = "read", "A list to read into rows"
-        WEBHOOK = "webhook", "A webhook to send"
-        END = "end", "An early end"
+        ACTION = "action", _("An action in the app")
+        NOTE = "note", _("A note to read")
+        TIP = "tip", _("A tip")
+        WARNING = "warning", _("A warning")
+        MANUAL = "manual", _("Something to do and confirm")
+        QUESTION = "question", _("A question, on whose answer later steps depend")
+        PROCEDURE = "procedure", _("Another procedure")
+        COMPOSE = "compose", _("A text, written from the run’s data")
+        ASK = "ask", _("A question for the model")
+        DECIDE = "decide", _("A decision, on which later steps depend")
+        WAIT = "wait", _("A wait for something on the page")
+        REPEAT = "repeat", _("A loop")
+        READ = "read", _("A list to read into rows")
+        WEBHOOK = "webhook", _("A webhook to send")
+        END = "end", _("An early end")
 
-    version = models.ForeignKey("Version", models.CASCADE, related_name="steps")
+    version = models.ForeignKey("Version", models.CASCADE, related_name="steps", verbose_name=_("version"))
     key = models.UUIDField(default=uuid.uuid4, editable=False, help_text="The same in every version.")
-    position = models.PositiveIntegerField()
-    kind = models.CharField(max_length=10, choices=Kind, default=Kind.ACTION)
-    action = models.CharField(max_length=20, choices=[(name, name) for name in get_args(EventType)])
-    heading = models.CharField(max_length=200, blank=True, help_text="Of the section that begins with it.")
-    instruction = models.TextField()
+    position = models.PositiveIntegerField(verbose_name=_("position"))
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.ACTION, verbose_name=_("kind"))
+    action = models.CharField(
+        max_length=20, choices=[(name, name) for name in get_args(EventType)], verbose_name=_("action")
+    )
+    heading = models.CharField(
+        max_length=200,
+        blank=True,
+        help_text=_("Of the section that begins with it."),
+        verbose_name=_("heading"),
+    )
+    instruction = models.TextField(verbose_name=_("instruction"))
     rich_instruction = models.JSONField(
         null=True,
         blank=True,
@@ -78,13 +87,17 @@ class Step(TeamOwned):
         help_text="The instruction as a document, if it has formatting.",
     )
     example = models.TextField(
-        blank=True, help_text="What was entered in the recording, shown as an example."
+        blank=True,
+        help_text=_("What was entered in the recording, shown as an example."),
+        verbose_name=_("example"),
     )
     value = models.TextField(
         blank=True, help_text="A value that is part of the task, such as the key to press."
     )
     option = models.TextField(blank=True, help_text="The app's own value for the option that was chosen.")
-    is_optional = models.BooleanField(default=False, help_text="A run may go on without it.")
+    is_optional = models.BooleanField(
+        default=False, help_text=_("A run may go on without it."), verbose_name=_("is optional")
+    )
     options = models.JSONField(default=list, blank=True, help_text="A question's answers.")
     included = models.ForeignKey("Procedure", models.SET_NULL, null=True, blank=True, related_name="+")
     composition = models.JSONField(null=True, blank=True, help_text="What it writes.")
@@ -99,15 +112,23 @@ class Step(TeamOwned):
     )
     depends_on = models.UUIDField(null=True, blank=True, help_text="The key of an earlier question.")
     on_answer = models.TextField(blank=True, help_text="The answer to it after which this step is done.")
-    binding = models.JSONField(default=dict, blank=True, help_text="Its inputs and variables.")
+    binding = models.JSONField(
+        default=dict, blank=True, help_text=_("Its inputs and variables."), verbose_name=_("binding")
+    )
     site = models.ForeignKey(Site, models.RESTRICT, null=True, blank=True, related_name="+")
-    url = models.TextField(blank=True, help_text="Where it was recorded, or where a move leads.")
-    target = models.JSONField(null=True, blank=True)
+    url = models.TextField(
+        blank=True, help_text=_("Where it was recorded, or where a move leads."), verbose_name=_("url")
+    )
+    target = models.JSONField(null=True, blank=True, verbose_name=_("target"))
     destination = models.JSONField(null=True, blank=True, help_text="The target that a drag ends on.")
-    preconditions = models.JSONField(default=list, blank=True)
-    success_conditions = models.JSONField(default=list, blank=True)
+    preconditions = models.JSONField(default=list, blank=True, verbose_name=_("preconditions"))
+    success_conditions = models.JSONField(default=list, blank=True, verbose_name=_("success conditions"))
     effects = models.JSONField(
-        null=True, blank=True, editable=False, help_text="What the app did in answer to it."
+        null=True,
+        blank=True,
+        editable=False,
+        help_text=_("What the app did in answer to it."),
+        verbose_name=_("effects"),
     )
     labels = models.JSONField(
         default=dict, blank=True, editable=False, help_text="Its control's label, by language."
@@ -115,11 +136,16 @@ class Step(TeamOwned):
     access = models.CharField(
         max_length=5,
         blank=True,
-        choices=[("read", "It only reads"), ("write", "It changes data")],
-        help_text="An editor's word, which overrules the evidence.",
+        choices=[("read", _("It only reads")), ("write", _("It changes data"))],
+        help_text=_("An editor's word, which overrules the evidence."),
+        verbose_name=_("access"),
     )
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="+")
-    alt_text = models.TextField(blank=True, help_text="What its picture shows, for those who cannot see it.")
+    alt_text = models.TextField(
+        blank=True,
+        help_text=_("What its picture shows, for those who cannot see it."),
+        verbose_name=_("alt text"),
+    )
     result_screenshot = models.ForeignKey(
         Screenshot,
         models.RESTRICT,
@@ -139,6 +165,8 @@ class Step(TeamOwned):
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["version", "key"], name="one_step_a_key")]
+        verbose_name = _("step")
+        verbose_name_plural = _("steps")
 
     def __str__(self) -> str:
         return self.words
@@ -161,12 +189,14 @@ class Step(TeamOwned):
 
     @property
     def picture_description(self) -> str:
-        return self.alt_text or f"Screenshot: {shorten(self.words, 200)}"
+        return self.alt_text or gettext("Screenshot: {words}").format(words=shorten(self.words, 200))
 
     @property
     def lead(self) -> str:
         """The prefix “Tip: ” or “Warning: ”, for formats that have no colour or icon."""
-        return f"{self.kind.capitalize()}: " if self.kind in (self.Kind.TIP, self.Kind.WARNING) else ""
+        if self.kind == self.Kind.TIP:
+            return gettext("Tip:") + " "
+        return gettext("Warning:") + " " if self.kind == self.Kind.WARNING else ""
 
     @property
     def is_informational(self) -> bool:
@@ -210,7 +240,7 @@ class Step(TeamOwned):
         """An unsaved step that shows the result's screenshot, whole and with no marker."""
         if self.result_screenshot is None:
             return None
-        shown = {"instruction": "The result", "screenshot": self.result_screenshot}
+        shown = {"instruction": gettext("The result"), "screenshot": self.result_screenshot}
         return Step(pk=self.pk, key=self.key, kind=self.Kind.NOTE, **shown)
 
     @cached_property

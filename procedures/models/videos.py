@@ -1,5 +1,7 @@
 from django.db import models
+from django.utils.translation import gettext as _
 
+from infra.languages import MessageField
 from infra.models import TeamOwned
 from procedures.models.collections import Collection
 from procedures.models.procedures import Version
@@ -12,9 +14,10 @@ class Video(TeamOwned):
     version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="+")
     collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="+")
     format = models.CharField(max_length=3)
+    language = models.CharField(max_length=20, default="en", help_text="Of the person who asked for it.")
     fingerprint = models.CharField(max_length=32, help_text="Of all that it shows.")
     progress = models.PositiveSmallIntegerField(default=0, help_text="In percent.")
-    problem = models.TextField(blank=True)
+    problem = MessageField(blank=True)
     file = models.FileField(max_length=200, blank=True)
     captions = models.TextField(blank=True, help_text="As WebVTT.")
 
@@ -26,7 +29,7 @@ class Video(TeamOwned):
         ]
 
     def __str__(self) -> str:
-        return f"Video of {self.source}"
+        return _("Video of {source}").format(source=self.source)
 
     @property
     def source(self) -> Version | Collection:

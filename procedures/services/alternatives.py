@@ -10,10 +10,12 @@ from core import limits
 from core.errors import Conflict, Invalid
 from core.language.text import fold, is_volatile, mentions, stable_text
 from core.logic import DECISION
+from core.messages import say, say_count
 from core.resolver import find_element
 from core.screen.elements import FIELD_ROLES, MASK, MESSAGE_ROLES, Screen
 from core.screen.typed_values import is_same_text
 from core.screen.urls import url_pattern
+from infra.languages import words
 from procedures import loops
 from procedures.models import Procedure, Step
 from procedures.services import drafts, from_recordings, logic_steps
@@ -21,8 +23,8 @@ from recorder.models import RecordedEvent, Recording
 from teams.models import Membership
 
 YES, NO = DECISION
-QUESTION = "Which way applies this time?"
-WAYS = ["The first way", "The other way"]
+QUESTION = say("Which way applies this time?")
+WAYS = [say("The first way"), say("The other way")]
 
 
 @dataclass(frozen=True)
@@ -52,11 +54,11 @@ def propose(procedure: Procedure, recording: Recording) -> Proposal:
     end = _shared_length(actions[start:][::-1], recorded[start:][::-1])
     ours, other = actions[start : len(actions) - end], recorded[start : len(recorded) - end]
     if not (ours or other):
-        raise Conflict("This recording does the same steps as the draft.", field="recording")
+        raise Conflict(say("This recording does the same steps as the draft."), field="recording")
     at = actions[start].position if actions[start:] else actions[-1].position + 1 if actions else 0
     own = steps[at : ours[-1].position + 1] if ours else []
     if len({each.only_if for each in own}) > 1 or any(each.options for each in own):
-        raise Conflict("The draft has a branch there already. Record the steps for its answer instead.")
+        raise Conflict(say("The draft has a branch there already. Record the steps for its answer instead."))
     proposal = Proposal(at, own, other)
     our_screen, their_screen = _screen_at(actions, start), _screen_at(recorded, start, recording)
     if our_screen and their_screen:
@@ -70,20 +72,28 @@ def add_branch(
     member: Membership, procedure: Procedure, recording: Recording, test: int | None = None
 ) -> Step:
     """Add the proposed branch, decided by one of its tests, or with None by a question to the person."""
-    with drafts.locked_update(member, procedure, "adding a branch") as draft:
+    with drafts.locked_update(member, procedure, say("adding a branch")) as draft:
         proposal, steps = propose(procedure, recording), list(draft.steps.all())
         if test is None:
+            ways = list(map(words, WAYS))
             step = Step(
-                version=draft, kind=Step.Kind.QUESTION, action="other", instruction=QUESTION, options=WAYS
+                version=draft, kind=Step.Kind.QUESTION, action="other", instruction=QUESTION, options=ways
             )
-            own_answer = WAYS[0]
+            own_answer = ways[0]
         elif test in range(len(proposal.tests)):
             step, own_answer = (
                 _decision(proposal.tests[test], steps, proposal.at),
                 proposal.tests[test].own_answer,
             )
         else:
-            raise Invalid(f"There are {len(proposal.tests)} tests, counted from 0.", field="test")
+            raise Invalid(
+                say_count(
+                    "There are {count} tests, counted from 0.",
+                    "There are {count} tests, counted from 0.",
+                    len(proposal.tests),
+                ),
+                field="test",
+            )
         end = proposal.at + len(proposal.own)
         steps.insert(proposal.at, step)
         if proposal.own:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from core.errors import Forbidden
+from core.messages import say
 from infra.jobs.batching import short_transaction
 from infra.jobs.services import keep_lease
 from procedures import bundles
@@ -99,7 +100,7 @@ class Unpacker:
         member.require_editor()
         is_published = any(version.number for each in manifest.procedures for version in each.versions)
         if is_published and member.team.requires_review and not member.is_owner:
-            raise Forbidden("It would be published without a review, so only an owner can import it.")
+            raise Forbidden(say("It would be published without a review, so only an owner can import it."))
         sites = [self._site(each) for each in manifest.sites]
         common = {"owner": member.user, "staged_in": self.staged_in, "deleted_at": self.staged_in.created_at}
         procedures = [

@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 from core import limits
 from core.documents import fingerprint_of
 from core.errors import Conflict, Invalid, Outdated
+from core.messages import say, say_count
 from procedures import rich_text
 from procedures.models import Assignment, Collection, CollectionItem, Enrolment, Procedure, Video
 from procedures.services import sharing, videos
@@ -46,7 +47,7 @@ def save_collection(
         else Collection(team=member.team)
     )
     if collection and seen and seen != fingerprint(saved):
-        raise Outdated("Someone has changed this collection meanwhile, so nothing was saved.")
+        raise Outdated(say("Someone has changed this collection meanwhile, so nothing was saved."))
     saved.title = require_text(" ".join((saved.title if title is None else title).split()), "title", 200)
     saved.save()
     if items is not None:
@@ -63,7 +64,14 @@ def fingerprint(collection: Collection) -> str:
 
 def _build_items(collection: Collection, items: Sequence[Item]) -> list[CollectionItem]:
     if len(items) > limits.COLLECTION_ITEMS:
-        raise Invalid(f"A collection may have {limits.COLLECTION_ITEMS} guides and texts.", field="items")
+        raise Invalid(
+            say_count(
+                "A collection may have {count} guide or text.",
+                "A collection may have {count} guides and texts.",
+                limits.COLLECTION_ITEMS,
+            ),
+            field="items",
+        )
     rows, before = list[CollectionItem](), {each.procedure_id for each in collection.items.all()}
     for at, item in enumerate(items):
         row = CollectionItem(
@@ -74,9 +82,9 @@ def _build_items(collection: Collection, items: Sequence[Item]) -> list[Collecti
                 ("", None), item.text, item.rich_text, f"items[{at}].rich_text"
             )
         elif not (item.procedure.is_in_use or item.procedure.pk in before):
-            raise Invalid(f"“{item.procedure}” is not published.", field="items")
+            raise Invalid(say("“{procedure}” is not published.", procedure=item.procedure), field="items")
         elif item.procedure in [each.procedure for each in rows]:
-            raise Invalid(f"“{item.procedure}” is in it twice.", field="items")
+            raise Invalid(say("“{procedure}” is in it twice.", procedure=item.procedure), field="items")
         if row.procedure or row.text:
             rows.append(row)
     return rows
@@ -86,7 +94,9 @@ def _build_items(collection: Collection, items: Sequence[Item]) -> list[Collecti
 def delete(member: Membership, collection: Collection) -> None:
     """Delete a collection with its links and people's progress. Its guides stay."""
     member.require_editor()
-    activity.log(member, Kind.DELETED, f"deleted the collection “{collection}”.", collection)
+    activity.log(
+        member, Kind.DELETED, say("deleted the collection “{collection}”.", collection=collection), collection
+    )
     videos.delete_videos(Video.objects.filter(collection=collection))
     collection.delete()
 
@@ -97,7 +107,7 @@ def assign(
 ) -> list[Enrolment]:
     editor.require_editor()
     if not collection.guides():
-        raise Conflict("Add a published guide to the collection first.")
+        raise Conflict(say("Add a published guide to the collection first."))
     enrolments, asked = [], {"assigned_by": editor.user, "due_on": due_on}
     for member in dict.fromkeys(members):
         enrolments.append(
@@ -113,9 +123,8 @@ def assign(
                 due_on=due_on,
             )
     if not enrolments:
-        raise Invalid("Choose at least one person who does not have it yet.", field="members")
-    whom = enrolments[0].member.user.email if len(enrolments) == 1 else f"{len(enrolments)} people"
-    activity.log(editor, Kind.SHARED, f"assigned “{collection}” to {whom}.", collection)
+        raise Invalid(say("Choose at least one person who does not have it yet."), field="members")
+    sharing.log_assignment(editor, collection, [each.member for each in enrolments])
     return enrolments
 
 
@@ -127,7 +136,7 @@ def unassign(editor: Membership, enrolment: Enrolment) -> None:
 @transaction.atomic
 def mark_as_done(member: Membership, collection: Collection, procedure: Procedure) -> Enrolment:
     if procedure not in collection.guides():
-        raise Invalid("This guide is not in the collection.", field="procedure")
+        raise Invalid(say("This guide is not in the collection."), field="procedure")
     enrolment, _ = collection.enrolments.get_or_create(team=member.team, member=member)
     sharing.complete(procedure.current, member.user_id, Assignment.Way.READ)
     return enrolment

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from core import limits
 from core.errors import NotFound
+from core.messages import say
 from procedures.models import Comment, Procedure, Step
 from procedures.services.editing import require_text
 from teams.models import Membership
@@ -18,7 +19,7 @@ from teams.notifications.services import mail
 def add_comment(member: Membership, procedure: Procedure, step: UUID, text: str) -> Comment:
     """Add a comment, and e-mail the procedure's owner and the authors of open comments on the step."""
     if not Step.objects.visible_to(member).filter(version__procedure=procedure, key=step).exists():
-        raise NotFound("This step is no longer in the procedure.", field="step")
+        raise NotFound(say("This step is no longer in the procedure."), field="step")
     text = require_text(text, "text", limits.COMMENT_CHARS)
     comment = procedure.comments.create(team=member.team, step=step, author=member.user, text=text)
     thread = procedure.comments.filter(step=step, resolved_at=None).values("author")

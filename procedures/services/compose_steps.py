@@ -3,13 +3,14 @@
 import uuid
 from collections.abc import Mapping, Sequence
 
-from composer.examples import BLANK, Example
+from composer.examples import Example, blank_texts
 from composer.models import Template
 from composer.services import save_template
 from composer.text.keys import make_key
 from composer.text.outputs import read_outputs
 from core.errors import Conflict, Invalid
 from core.language.text import shorten
+from core.messages import say
 from procedures.compositions import Composition
 from procedures.models import Procedure, Step
 from procedures.services import drafts, references
@@ -22,11 +23,11 @@ def init_composition(
     """Give a new step its composition, with a key that none of `steps` uses."""
     if step.kind == Step.Kind.ASK:
         if not prompt:
-            raise Invalid("Choose the text to send. An earlier step has to write it.", field="prompt")
+            raise Invalid(say("Choose the text to send. An earlier step has to write it."), field="prompt")
         key = make_step_key("model", steps)
         step.composition = Composition.read({"key": key, "prompt": prompt}).as_json()
     else:
-        name, outputs = (template.name, template.texts) if template else ("text", BLANK)
+        name, outputs = (str(template.name), template.texts) if template else ("text", blank_texts())
         step.composition = Composition(key=make_step_key(name, steps), outputs=outputs).as_json()
         step.template = template if isinstance(template, Template) else None
 
@@ -46,15 +47,15 @@ def edit_composition(
     renamed: Mapping[str, str] | None = None,
 ) -> Step:
     """Change a step's texts, and update references to them. `renamed` maps new output keys to old."""
-    with drafts.locked_update(member, procedure, "changing a step’s texts") as draft:
+    with drafts.locked_update(member, procedure, say("changing a step’s texts")) as draft:
         step = drafts.get_step(draft, key)
         if (old := step.composed) is None:
-            raise Conflict("This step writes nothing.", field="step")
+            raise Conflict(say("This step writes nothing."), field="step")
         if (old.prompt and outputs is not None) or (old.outputs and prompt is not None):
-            raise Invalid("A step that asks the model has a prompt, and one that composes has outputs.")
+            raise Invalid(say("A step that asks the model has a prompt, and one that composes has outputs."))
         others = list(draft.steps.exclude(key=key))
         if name and name != old.key and name in references.taken_names(others):
-            raise Invalid("This name is taken, by another step or by the run’s own data.", field="name")
+            raise Invalid(say("This name is taken, by another step or by the run’s own data."), field="name")
         texts = old.outputs if outputs is None else read_outputs(outputs)
         try:
             new = Composition.read({"key": name or old.key, "outputs": texts, "prompt": prompt or old.prompt})
@@ -73,7 +74,7 @@ def apply_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> 
     """Replace the step's texts with its template's. An output whose key changed is matched by label."""
     step = drafts.get_step(procedure.latest, key)
     if (template := step.template) is None or template.deleted_at or step.composed is None:
-        raise Conflict("This step has no template.", field="step")
+        raise Conflict(say("This step has no template."), field="step")
     keys = {each.key for each in template.texts}
     gone = {each.label: each.key or "" for each in step.composed.outputs if each.key not in keys}
     renamed = {each.key or "": gone[each.label] for each in template.texts if each.label in gone}
@@ -82,7 +83,7 @@ def apply_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> 
 
 def save_as_template(member: Membership, procedure: Procedure, key: uuid.UUID) -> Template:
     """Save the step's texts as a new template, and link the step to it."""
-    with drafts.locked_update(member, procedure, "making a template") as draft:
+    with drafts.locked_update(member, procedure, say("making a template")) as draft:
         step = drafts.get_step(draft, key)
         outputs = (step.composition or {}).get("outputs")
         step.template = save_template(member, None, name=shorten(draft.title, 200), outputs=outputs)

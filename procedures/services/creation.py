@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db import transaction
 
 from core.errors import Conflict
+from core.messages import say
 from core.screen.events import MOVES
 from core.screen.urls import origin_of
 from procedures.models import Procedure, Step, Version
@@ -56,9 +57,9 @@ def relearn(member: Membership, procedure: Procedure) -> None:
     """Update the draft with the workflow's current steps and conditions, keeping editors' changes."""
     member.require_editor()
     if (workflow := procedure.source) is None:
-        raise Conflict("The recordings that this procedure was made from have been deleted.")
+        raise Conflict(say("The recordings that this procedure was made from have been deleted."))
     merged = _latest_steps(workflow)
-    with drafts.locked_update(member, procedure, "learning from the recordings") as draft:
+    with drafts.locked_update(member, procedure, say("learning from the recordings")) as draft:
         learnt, present = _build_steps(draft, workflow, merged), list(draft.steps.all())
         known = procedure.learnt or _infer_digests(procedure, workflow)
         relearning.restore_keys(learnt, known)
@@ -79,7 +80,7 @@ def _latest_steps(workflow: RefinedWorkflow) -> list[Merged]:
     refresh_steps(workflow.pk)
     workflow.refresh_from_db()
     if not (merged := merge_occurrences(workflow)):
-        raise Conflict("The recordings of this workflow have been deleted.")
+        raise Conflict(say("The recordings of this workflow have been deleted."))
     return merged
 
 

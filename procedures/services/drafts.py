@@ -15,6 +15,7 @@ from composer.models import Template
 from core import limits
 from core.documents import fingerprint_of
 from core.errors import Conflict, NotFound, Outdated
+from core.messages import say
 from procedures.models import Edit, FormerStep, Procedure, Step, Version
 from procedures.services import branching, includes, search
 from recorder.models import Screenshot
@@ -23,6 +24,9 @@ from teams.models import Membership, Site
 
 # Saves of one field within this time count as one edit.
 TYPING = timedelta(seconds=15)
+# Translators: The name of a change, as in “Undid rewording a step.”
+REWORDING_STEP = say("rewording a step")
+REWORDING_DETAILS = say("rewording the title or description")
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,7 @@ def lock(member: Membership, procedure: Procedure) -> None:
     try:
         procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
     except Procedure.DoesNotExist:
-        raise NotFound("This procedure has been deleted.", field="procedure") from None
+        raise NotFound(say("This procedure has been deleted."), field="procedure") from None
 
 
 @contextmanager
@@ -61,7 +65,9 @@ def lock_unchanged(
         is_outdated = fingerprint and fingerprint != procedure.latest.fingerprint
         if is_outdated and not (ignore_own and find_own_edit(member, procedure, fingerprint or "")):
             editor = last_editor(member, procedure)
-            raise Outdated(f"{editor} has changed this procedure meanwhile, so nothing was done.")
+            raise Outdated(
+                say("{editor} has changed this procedure meanwhile, so nothing was done.", editor=editor)
+            )
         yield
 
 
@@ -75,7 +81,7 @@ def find_own_edit(member: Membership, procedure: Procedure, fingerprint: str) ->
 def last_editor(member: Membership, procedure: Procedure) -> str:
     edits = Edit.objects.filter(draft=procedure.draft_id).exclude(user=member.user)
     edit = edits.select_related("user").last()
-    return str(edit.user) if edit else "Someone"
+    return str(edit.user) if edit else say("Someone")
 
 
 @contextmanager
@@ -103,19 +109,19 @@ def locked_update(member: Membership, procedure: Procedure, label: str) -> Itera
 
 def start(member: Membership, procedure: Procedure) -> Version:
     """Return the procedure's draft, which is a copy of the published version if it had none."""
-    with locked_update(member, procedure, "starting a draft") as draft:
+    with locked_update(member, procedure, say("starting a draft")) as draft:
         return draft
 
 
 def get_step(draft: Version, key: uuid.UUID) -> Step:
     if (step := draft.steps.filter(key=key).first()) is None:
-        raise NotFound("This step is no longer in the procedure.", field="step")
+        raise NotFound(say("This step is no longer in the procedure."), field="step")
     return step
 
 
 def require_steps(draft: Version) -> None:
     if not draft.steps.exists():
-        raise Conflict("This draft has no steps yet. Add one first.")
+        raise Conflict(say("This draft has no steps yet. Add one first."))
 
 
 def set_steps(draft: Version, steps: Sequence[Step]) -> None:
@@ -148,7 +154,7 @@ def redo(member: Membership, procedure: Procedure) -> str:
 
 def restore(member: Membership, procedure: Procedure, version: Version) -> None:
     """Replace the draft's content with an earlier version's."""
-    with locked_update(member, procedure, f"restoring version {version.number}") as draft:
+    with locked_update(member, procedure, say("restoring version {number}", number=version.number)) as draft:
         _set_details(draft, version.details)
         set_steps(draft, list(version.steps.all()))
 
@@ -157,7 +163,7 @@ def restore(member: Membership, procedure: Procedure, version: Version) -> None:
 def discard(member: Membership, procedure: Procedure) -> None:
     lock(member, procedure)
     if procedure.published is None:
-        raise Conflict("This procedure has no published version to go back to.")
+        raise Conflict(say("This procedure has no published version to go back to."))
     if draft := procedure.draft:
         clear_history(draft)
         screenshots = list_screenshots(draft.steps.all())
@@ -203,7 +209,7 @@ def _undo_or_redo(member: Membership, procedure: Procedure, *, is_undone: bool) 
     lock(member, procedure)
     draft = procedure.draft
     if draft is None or (edit := draft.edits.filter(is_undone=is_undone).last()) is None:
-        raise Conflict(f"There is nothing to {'redo' if is_undone else 'undo'}.")
+        raise Conflict(say("There is nothing to redo.") if is_undone else say("There is nothing to undo."))
     before, steps = Snapshot.of(draft), {str(step.key): step for step in draft.steps.all()}
     steps |= {each.content["key"]: _restore_step(each) for each in edit.steps.all()}
     _set_details(draft, edit.details)
@@ -243,7 +249,9 @@ def _changed_steps(before: Snapshot, after: Snapshot) -> list[dict[str, Any]]:
 
 
 def _continues_typing(last: Edit, member: Membership, label: str, before: Snapshot, after: Snapshot) -> bool:
-    if not (label.startswith("rewording") and (last.user_id, last.label) == (member.user_id, label)):
+    if not (
+        label in (REWORDING_STEP, REWORDING_DETAILS) and (last.user_id, last.label) == (member.user_id, label)
+    ):
         return False
     kept = {each.content["key"] for each in last.steps.all()}
     is_same = kept == {str(each["key"]) for each in _changed_steps(before, after)}

@@ -8,6 +8,7 @@ from typing import Literal
 from core import limits
 from core.conditions.types import Condition, read_conditions
 from core.errors import Conflict, Invalid
+from core.messages import say, say_count
 from core.screen.framing import Markup
 from procedures import rich_text
 from procedures.models import Answer, Procedure, Step, Version
@@ -26,7 +27,7 @@ def edit_details(
     rich_description: object = None,
     phrases: str | None = None,
 ) -> Version:
-    with drafts.locked_update(member, procedure, "rewording the title or description") as draft:
+    with drafts.locked_update(member, procedure, drafts.REWORDING_DETAILS) as draft:
         if title is not None:
             draft.title = require_text(" ".join(title.split()), "title", 200)
         old = draft.description, draft.rich_description
@@ -66,9 +67,9 @@ def edit_step(
     **condition_lists: object,
 ) -> Step:
     """Change the given fields. `preconditions` and `success_conditions` each replace the whole list."""
-    label = "marking up a screenshot" if markup else "rewording a step"
+    label = say("marking up a screenshot") if markup else drafts.REWORDING_STEP
     if access is not None and instruction is None:
-        label = "saying whether a step changes data"
+        label = say("saying whether a step changes data")
     with locked_step(member, procedure, key, label) as step:
         if heading is not None:
             step.heading = heading.strip() and require_text(" ".join(heading.split()), "heading", 200)
@@ -80,7 +81,9 @@ def edit_step(
             step.example = _normalise_lines(example)
         if is_optional is not None:
             if is_optional and not step.allows_conditions:
-                raise Invalid("Only a step in which something is done can be optional.", field="is_optional")
+                raise Invalid(
+                    say("Only a step in which something is done can be optional."), field="is_optional"
+                )
             step.is_optional = is_optional
         if options is not None:
             branching.set_options(step, options)
@@ -90,7 +93,7 @@ def edit_step(
             _set_markup(step, markup)
         if access is not None:
             if access and step.kind != Step.Kind.ACTION:
-                raise Invalid("Only an action in the app can read or change data.", field="access")
+                raise Invalid(say("Only an action in the app can read or change data."), field="access")
             step.access = access
         for field, entries in condition_lists.items():
             _set_conditions(step, field, entries)
@@ -107,14 +110,14 @@ def set_instruction(step: Step, text: str | None, document: object = None) -> No
 
 
 def remove_result(member: Membership, procedure: Procedure, key: uuid.UUID) -> None:
-    with locked_step(member, procedure, key, "removing the picture of the result") as step:
+    with locked_step(member, procedure, key, say("removing the picture of the result")) as step:
         step.result_screenshot = None
 
 
 def add_condition(
     member: Membership, procedure: Procedure, key: uuid.UUID, to: ConditionField, new: Condition
 ) -> None:
-    with locked_step(member, procedure, key, "adding a condition") as step:
+    with locked_step(member, procedure, key, say("adding a condition")) as step:
         others = [each for each in getattr(step, to) if each != new.as_json()]
         _set_conditions(step, to, [*others, new.as_json()])
 
@@ -123,22 +126,27 @@ def remove_condition(
     member: Membership, procedure: Procedure, key: uuid.UUID, of: ConditionField, old: object
 ) -> None:
     """Remove a condition by value. A position could mean another one after a colleague's edit."""
-    with locked_step(member, procedure, key, "removing a condition") as step:
+    with locked_step(member, procedure, key, say("removing a condition")) as step:
         _set_conditions(step, of, [each for each in getattr(step, of) if each != old])
 
 
 def forget_requests(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
     """Drop a step's recorded requests, so that its next verified run learns them. Its dialog stays."""
-    with locked_step(member, procedure, key, "forgetting the app’s answers") as step:
+    with locked_step(member, procedure, key, say("forgetting the app’s answers")) as step:
         if not step.recorded.is_observed:
-            raise Conflict("This step has no recorded requests to forget.")
+            raise Conflict(say("This step has no recorded requests to forget."))
         step.effects = step.recorded.replace(requests=None, optional=[]).as_json()
     return step
 
 
 def require_text(text: str, field: str, length: int) -> str:
     if not 0 < len(text := _normalise_lines(text)) <= length:
-        raise Invalid(f"Write between 1 and {length} characters.", field=field)
+        raise Invalid(
+            say_count(
+                "Write between 1 and {count} character.", "Write between 1 and {count} characters.", length
+            ),
+            field=field,
+        )
     return text
 
 
@@ -153,7 +161,9 @@ def _normalise_lines(text: str) -> str:
 
 def _set_kind(step: Step, kind: str) -> None:
     if not (step.is_text_only and Step(kind=kind).is_text_only):
-        raise Invalid("Only notes, tips, warnings and manual steps can become one another.", field="kind")
+        raise Invalid(
+            say("Only notes, tips, warnings and manual steps can become one another."), field="kind"
+        )
     step.kind = kind
     if not step.allows_conditions:
         step.is_optional, step.preconditions, step.success_conditions = False, [], []
@@ -161,7 +171,7 @@ def _set_kind(step: Step, kind: str) -> None:
 
 def _set_conditions(step: Step, field: str, conditions: object) -> None:
     if conditions and not step.allows_conditions:
-        raise Invalid("Only a step in which something is done can have conditions.", field=field)
+        raise Invalid(say("Only a step in which something is done can have conditions."), field=field)
     setattr(step, field, [each.as_json() for each in read_conditions(conditions, field=field)])
 
 
@@ -170,11 +180,16 @@ def _set_markup(step: Step, markup: Markup) -> None:
     if markup == Markup():
         step.markup = {}
     elif step.screenshot is None:
-        raise Conflict("This step has no screenshot.", field="markup")
+        raise Conflict(say("This step has no screenshot."), field="markup")
     else:
         size = step.screenshot.width, step.screenshot.height
         points = [each.at for each in markup.captions]
         points += [end for arrow in markup.arrows for end in (arrow[:2], arrow[2:])]
         if any(x > size[0] or y > size[1] for x, y in points):
-            raise Invalid(f"Keep within the screenshot’s {size[0]} by {size[1]} pixels.", field="markup")
+            raise Invalid(
+                say(
+                    "Keep within the screenshot’s {width} by {height} pixels.", width=size[0], height=size[1]
+                ),
+                field="markup",
+            )
         step.markup = markup.as_json()

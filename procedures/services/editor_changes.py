@@ -6,6 +6,8 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 from uuid import UUID
 
+from django.utils.translation import gettext
+
 from core.screen.bindings import Slot
 from procedures.models import Step, Version
 from procedures.services import references
@@ -43,8 +45,9 @@ def cards_of(version: Version) -> dict[UUID, Card]:
     for step in version.steps.select_related("screenshot", "template", "included"):
         cards[step.key] = Card(step, questions, texts, faults.get(step.key))
         questions = [*questions, step] if step.options else questions
+        label, number = gettext("{label} (step {number})"), step.position + 1
         texts = texts + [
-            each.replace(label=f"{each.label} (step {step.position + 1})") for each in step.writes
+            each.replace(label=label.format(label=each.label, number=number)) for each in step.writes
         ]
     return cards
 

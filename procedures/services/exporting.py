@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from django.utils.text import slugify
 
 from core.errors import Invalid
+from core.messages import say
+from infra.languages import words
 from procedures import bundles
 from procedures.exports import html, markdown, pdf, playwright, recorder
 from procedures.exports.handout import build_booklet
@@ -21,13 +23,13 @@ from teams.models import User
 FORMATS = {
     "pdf": ("PDF", ".pdf"),
     "docx": ("Word", ".docx"),
-    "html": ("One HTML file", ".html"),
-    "markdown": ("Markdown with images", ".zip"),
-    "mp4": ("Video", ".mp4"),
-    "gif": ("Animated GIF", ".gif"),
-    "recorder": ("Chrome Recorder flow", ".json"),
-    "playwright": ("Playwright test", "_test.py"),
-    "bundle": ("Stepmark bundle", ".stepmark.zip"),
+    "html": (say("One HTML file"), ".html"),
+    "markdown": (say("Markdown with images"), ".zip"),
+    "mp4": (say("Video"), ".mp4"),
+    "gif": (say("Animated GIF"), ".gif"),
+    "recorder": (say("Chrome Recorder flow"), ".json"),
+    "playwright": (say("Playwright test"), "_test.py"),
+    "bundle": (say("Stepmark bundle"), ".stepmark.zip"),
 }
 OF_ONE_GUIDE = ("recorder", "playwright", "bundle")
 
@@ -65,15 +67,17 @@ def export(source: Version | Collection, format: str, *, with_drafts: bool) -> E
 
 def formats_of(source: Version | Collection) -> dict[str, tuple[str, str]]:
     return {
-        name: each
-        for name, each in FORMATS.items()
+        name: (words(label), suffix)
+        for name, (label, suffix) in FORMATS.items()
         if isinstance(source, Version) or name not in OF_ONE_GUIDE
     }
 
 
 def require_format(source: Version | Collection, format: str) -> None:
     if format not in formats_of(source):
-        raise Invalid(f"The formats are: {', '.join(formats_of(source))}.", field="format")
+        raise Invalid(
+            say("The formats are: {formats}.", formats=", ".join(formats_of(source))), field="format"
+        )
 
 
 def stem_of(source: Version | Collection) -> str:
@@ -81,9 +85,10 @@ def stem_of(source: Version | Collection) -> str:
 
 
 def log_export(source: Version | Collection, format: str, by: User | None) -> None:
-    words = f"exported “{source.title}” ({FORMATS[format][0] if format in FORMATS else format})."
+    label = FORMATS[format][0] if format in FORMATS else format
+    line = say("exported “{title}” ({format}).", title=source.title, format=label)
     subject = source.procedure if isinstance(source, Version) else source
-    activity.log_in_team(source.team_id, by, activity.Kind.EXPORTED, words, subject)
+    activity.log_in_team(source.team_id, by, activity.Kind.EXPORTED, line, subject)
 
 
 def markdown_files(source: Version | Collection, stem: str) -> dict[str, bytes]:

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from core.errors import Conflict, Invalid
 from core.language.vocabulary import terms_of, words_of
 from core.logic import EACH_ROW
+from core.messages import say
 from core.resolver import with_lookalikes
 from core.screen.framing import Markup
 from procedures.models import Procedure, Step
@@ -30,7 +31,7 @@ def recorded_steps(recording: Recording) -> list[Step]:
         steps.append(step := build_recorded_step(recording.team, merged))
         step.instruction = step_sentence(merged.example, merged.step.binding)
     if not steps:
-        raise Conflict("Nothing was done in this recording.", field="recording")
+        raise Conflict(say("Nothing was done in this recording."), field="recording")
     return steps
 
 
@@ -46,12 +47,12 @@ def insert(
     """Add the steps after `after`. With `answer`, they are done for that answer to it, after its others."""
     new = [each for each in recorded_steps(recording) if events is None or each.key in events]
     if not new:
-        raise Invalid("Choose at least one step.", field="events")
-    with locked_step_list(member, procedure, after, "recording more steps") as (steps, at):
+        raise Invalid(say("Choose at least one step."), field="events")
+    with locked_step_list(member, procedure, after, say("recording more steps")) as (steps, at):
         copies = [_copy_into_branch(step, steps[at]) if after else _with_new_key(step) for step in new]
         if after and (answer or steps[at].kind == Step.Kind.REPEAT):
             if (answer := answer or EACH_ROW) not in steps[at].options:
-                raise Invalid("That step has no such answer.", field="answer")
+                raise Invalid(say("That step has no such answer."), field="answer")
             for each in copies:
                 each.depends_on, each.on_answer = after, answer
             at = at if answer == EACH_ROW else _end_of_branches(steps, at)
@@ -64,7 +65,7 @@ def find_picked(recording: Recording, key: uuid.UUID) -> Retarget:
     for row in recording.events.reverse():
         if (target := row.event.target) and target.element and row.event.type != "hover":
             return Retarget(key, with_lookalikes(target, row.screen_before.screen), row.screenshot)
-    raise Conflict("No control was picked in this recording.", field="recording")
+    raise Conflict(say("No control was picked in this recording."), field="recording")
 
 
 def last_url(recording: Recording) -> str:
@@ -73,12 +74,14 @@ def last_url(recording: Recording) -> str:
 
 def pick(member: Membership, procedure: Procedure, key: uuid.UUID, recording: Recording) -> None:
     change = find_picked(recording, key)
-    with drafts.locked_update(member, procedure, "picking a control") as draft:
+    with drafts.locked_update(member, procedure, say("picking a control")) as draft:
         step = drafts.get_step(draft, key)
         if step.kind != Step.Kind.ACTION or step.parsed_target is None:
-            raise Conflict("This step has no control.", field="step")
+            raise Conflict(say("This step has no control."), field="step")
         if (record := step.bound.record) and not (change.target.element and record.of(change.target.element)):
-            raise Conflict("This control does not show which record it belongs to, so no run could find it.")
+            raise Conflict(
+                say("This control does not show which record it belongs to, so no run could find it.")
+            )
         retarget(draft, [change], is_same_control=False)
 
 
@@ -120,15 +123,17 @@ def attach(
 ) -> None:
     """Replace written steps with recorded ones. `homes` is as from `match`; other actions are left out."""
     recorded = recorded_steps(recording)
-    with locked_step_list(member, procedure, None, "following it in the app") as (steps, _):
+    with locked_step_list(member, procedure, None, say("following it in the app")) as (steps, _):
         written = {step.key: step for step in list_unattached(procedure)}
         homes = match(list(written.values()), recorded) if homes is None else homes
         recorded = [each for each in recorded if each.key in homes]
         order = [homes[each.key] for each in recorded]
         if not order or not written.keys() >= set(order):
-            raise Invalid("Say for at least one action which written step it does.", field="steps")
+            raise Invalid(say("Say for at least one action which written step it does."), field="steps")
         if order != sorted(order, key=lambda key: written[key].position):
-            raise Invalid("The actions have to keep their order. Reorder the steps first.", field="steps")
+            raise Invalid(
+                say("The actions have to keep their order. Reorder the steps first."), field="steps"
+            )
         for key, group in groupby(recorded, lambda each: homes[each.key]):
             at = steps.index(written[key])
             steps[at : at + 1] = _attach_actions(written[key], list(group))

@@ -22,6 +22,7 @@ from django.db.models import Q, RestrictedError
 from core import limits
 from core.documents import storable_text
 from core.errors import Conflict, Forbidden, Invalid, Refusal, TooLarge
+from core.messages import say, with_values_changed
 from infra.isolation import run_isolated
 from infra.jobs.batching import delete_in_batches, short_transaction
 from infra.jobs.models import Queue
@@ -56,7 +57,7 @@ def confirm(member: Membership, previewed: GuideImport, answers: Mapping[str, st
     member.require_editor()
     row = GuideImport.objects.filter(pk=previewed.pk, status=Status.PREVIEW)
     if (current := row.select_for_update().first()) is None:
-        raise Conflict("This import no longer waits to be confirmed.")
+        raise Conflict(say("This import no longer waits to be confirmed."))
     shown = {each["id"]: each["chosen"] for each in current.questions}
     if (chosen := {key: answers.get(key, each) for key, each in shown.items()}) != shown:
         row.update(status=Status.READING, answers=chosen, progress=0)
@@ -68,12 +69,12 @@ def confirm(member: Membership, previewed: GuideImport, answers: Mapping[str, st
 
 def cancel(member: Membership, previewed: GuideImport) -> None:
     member.require_editor()
-    _discard_preview(previewed, "It was cancelled.")
+    _discard_preview(previewed, say("It was cancelled."))
 
 
 def discard_previews(team_id: UUID, *, before: datetime) -> None:
     for each in list(GuideImport.objects.filter(team=team_id, status=Status.PREVIEW, created_at__lt=before)):
-        _discard_preview(each, "Nobody confirmed it in time.")
+        _discard_preview(each, say("Nobody confirmed it in time."))
 
 
 def _discard_preview(previewed: GuideImport, reason: str) -> None:
@@ -100,7 +101,9 @@ def import_files(member: Membership, files: Uploads) -> list[Procedure]:
     run()
     started.refresh_from_db()
     if started.status in (Status.READING, Status.FAILED):
-        refusal = Refusal(started.problem or "The import was interrupted, and goes on in the background.")
+        refusal = Refusal(
+            started.problem or say("The import was interrupted, and goes on in the background.")
+        )
         refusal.status = started.problem_status if started.problem else Conflict.status
         raise refusal
     return list_imported(started)
@@ -122,9 +125,9 @@ def run_import(import_id: UUID) -> None:
         except Exception as error:
             if not isinstance(error, Refusal):
                 logger.exception("Import %s failed", import_id)
-                error = Invalid("The server could not store it. Its log says why.")
+                error = Invalid(say("The server could not store it. Its log says why."))
             _discard_staged(started)
-            problem = storable_text(error.message)
+            problem = with_values_changed(error.message, storable_text)
             row.update(status=Status.FAILED, problem=problem, problem_status=error.status, file="")
         if not row.exclude(file="").exists():
             delete_files(started.file.name)
@@ -145,7 +148,9 @@ def _store_uploads(member: Membership, files: Uploads) -> GuideImport:
                     while chunk := file.read(limits.MB):
                         if (room := room - entry.write(chunk)) < 0:
                             most = limits.GUIDES_BYTES // limits.MB
-                            raise TooLarge(f"{name}: One import may have {most} MB.")
+                            raise TooLarge(
+                                say("{name}: One import may have {most} MB.", name=name, most=most)
+                            )
         started.file.save(f"imports/{member.team_id}/{started.pk}", File(packed), save=False)
     return started
 
@@ -156,7 +161,7 @@ def _read_and_store(started: GuideImport) -> None:
 
     member = Membership.objects.filter(team=started.team_id, user=started.author_id).first()
     if member is None:
-        raise Conflict("The person who began the import has left the team.")
+        raise Conflict(say("The person who began the import has left the team."))
     row, imported = GuideImport.objects.filter(pk=started.pk), []
     with tempfile.TemporaryDirectory(prefix="stepmark-") as name:
         with started.file.open("rb") as file, ((folder := Path(name)) / UPLOADS).open("wb") as copy:
@@ -167,7 +172,7 @@ def _read_and_store(started: GuideImport) -> None:
             try:
                 imported.append(str(unpacker.unpack(pickle.loads(path.read_bytes())).pk))
             except (Conflict, Forbidden, Invalid) as refusal:
-                raise Invalid(f"{source}: {refusal.message}") from None
+                raise Invalid(say("{name}: {message}", name=source, message=refusal.message)) from None
             if (percent := 5 + 90 * done // len(bundles)) != started.progress:
                 row.update(progress=percent)
                 started.progress = percent

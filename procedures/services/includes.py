@@ -8,6 +8,7 @@ from django.db.models import F, Q, QuerySet
 
 from core import limits
 from core.errors import Conflict
+from core.messages import say, say_count
 from infra.prepared import prepared
 from procedures.models import Procedure, Step, Version
 
@@ -16,7 +17,13 @@ def expand_steps(version: Version) -> list[Step]:
     """Return a run's steps, with included procedures expanded. Refuse a cycle, or too many steps."""
     steps = list(islice(_walk_steps(version, ()), limits.RUN_STEPS + 1))
     if len(steps) > limits.RUN_STEPS:
-        raise Conflict(f"With the procedures that it includes, it has more than {limits.RUN_STEPS:,} steps.")
+        raise Conflict(
+            say_count(
+                "With the procedures that it includes, it has more than {count:,} step.",
+                "With the procedures that it includes, it has more than {count:,} steps.",
+                limits.RUN_STEPS,
+            )
+        )
     return steps
 
 
@@ -24,8 +31,11 @@ def require_includes_in_use(version: Version) -> None:
     for step in version.steps.filter(kind=Step.Kind.PROCEDURE).select_related("included"):
         if not (step.included and step.included.is_in_use):
             raise Conflict(
-                f"Step {step.position + 1} is a procedure that has been archived or deleted. "
-                "Bring that back, or delete the step."
+                say(
+                    "Step {position} is a procedure that has been archived or deleted. Bring that back, or "
+                    "delete the step.",
+                    position=step.position + 1,
+                )
             )
 
 
@@ -33,7 +43,12 @@ def require_not_included(procedure: Procedure) -> None:
     is_in_use = Q(version=F("version__procedure__published")) | Q(version=F("version__procedure__draft"))
     steps = Step.objects.filter(version__procedure__deleted_at=None, version__procedure__archived_at=None)
     if step := steps.filter(is_in_use, included=procedure).first():
-        raise Conflict(f"This is a step of “{step.version.title}”. Take it out there and publish that first.")
+        raise Conflict(
+            say(
+                "This is a step of “{title}”. Take it out there and publish that first.",
+                title=step.version.title,
+            )
+        )
 
 
 @prepared
@@ -45,7 +60,9 @@ def _walk_steps(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
     for step in _steps_of(version.pk):
         step.version = version
         if step.included_id in [each.version.procedure_id for each in (*includers, step)]:
-            raise Conflict(f"“{step.included}” would include itself.", field="included")
+            raise Conflict(
+                say("“{included}” would include itself.", included=step.included), field="included"
+            )
         other = step.included
         if other and other.published and (other.is_in_use or other.staged_in_id):
             yield from _walk_steps(other.published, (*includers, step))

@@ -11,7 +11,7 @@ from core.conditions.types import Condition, ElementIs, ElementPresent, ElementV
 from core.effects.recorded import generalise_effects
 from core.errors import Conflict, Invalid
 from core.language.text import fold, replace_words
-from core.resolver import target_name
+from core.messages import say
 from core.screen.bindings import Binding, Record, Slot
 from core.screen.elements import Screen
 from core.screen.typed_values import NO, YES, clean_value
@@ -46,10 +46,10 @@ def set_input(
 
     `value` is an input's default, the path of an earlier text, or a constant (by default, the example).
     """
-    with locked_step(member, procedure, key, "changing an input") as step:
+    with locked_step(member, procedure, key, say("changing an input")) as step:
         is_fixed = step.bound.operands or (step.bound.enters and step.bound.enters.kind == "file")
         if not step.has_input or (is_fixed and mode != "input"):
-            raise Conflict("Nothing is entered or chosen in this step.", field="step")
+            raise Conflict(say("Nothing is entered or chosen in this step."), field="step")
         if mode in ("markdown", "text"):
             _enter_text(step, value.strip(), mode)
         elif mode == "constant":
@@ -96,13 +96,19 @@ def _make_tick(step: Step, name: str) -> Slot:
     step.example, step.value = NO if step.value == "false" else YES, ""
     step.success_conditions, step.bound = [ElementPresent().as_json()], step.bound.replace(enters=slot)
     step.binding = step.bound.as_json()
-    step.reword(f"Tick {target_name(step.parsed_target)} for yes, or clear it for no.")
+    step.reword(_tick_sentence(step))
     return slot
+
+
+def _tick_sentence(step: Step) -> str:
+    if label := step.parsed_target and step.parsed_target.label:
+        return say("Tick “{label}” for yes, or clear it for no.", label=label)
+    return say("Tick the control for yes, or clear it for no.")
 
 
 def _make_secret(step: Step, slot: Slot, name: str) -> None:
     if step.bound.enters != slot or step.action == "check":
-        raise Invalid("Only what is typed can be a secret.", field="mode")
+        raise Invalid(say("Only what is typed can be a secret."), field="mode")
     step.example = ""
     _update_slot(step, slot.key, Slot(key=slot.key, label=name, kind="secret"))
 
@@ -112,18 +118,20 @@ def _describe(
 ) -> None:
     own = "file" if old.kind == "file" else old.type if old.type == "list" or step.action == "check" else None
     if kind not in (None, own) and (own or kind in ("file", "list")):
-        words = "A file is what a step uploads, a list is what a loop repeats for, and a box takes yes or no."
+        words = say(
+            "A file is what a step uploads, a list is what a loop repeats for, and a box takes yes or no."
+        )
         raise Invalid(words, field="kind")
     slot = old.replace(label=name, kind="file" if own == "file" else "text")
     slot = slot.replace(type=None if kind in ("text", "file") else kind or old.type)
     if choices is not None:
         slot = slot.replace(choices=list(dict.fromkeys(filter(None, map(str.strip, choices)))))
     if slot.type == "choice" and not slot.choices:
-        raise Invalid("Give the choices, one a line.", field="choices")
+        raise Invalid(say("Give the choices, one a line."), field="choices")
     try:
         slot = slot.replace(default=clean_value(slot, default) if default and own != "file" else None)
     except ValueError as error:
-        raise Invalid(f"The default {error}", field="value") from None
+        raise Invalid(say("The default {error}", error=error.args[0]), field="value") from None
     if fold(name) != fold(old.label) and (key := _make_input_key(step, name, but=old.key)) != old.key:
         former = [each for each in (*(old.former_keys or ()), old.key) if each != key]
         slot = slot.replace(key=key, former_keys=former)
@@ -141,7 +149,7 @@ def _set_optional(step: Step, is_optional: bool) -> None:
 def _enter_text(step: Step, path: str, form: Literal["markdown", "text"]) -> None:
     slot = references.texts_in(step.version).get(path.removeprefix("vars."))
     if slot is None or step.action not in ("input", "paste"):
-        raise Invalid("Choose a text that an earlier step writes, for a step that types.", field="value")
+        raise Invalid(say("Choose a text that an earlier step writes, for a step that types."), field="value")
     _replace_condition(step, ElementValue(equals=step.value or None), ElementValue())
     # The instruction is kept unless it quoted a constant.
     kept = None if step.value else (step.instruction, step.rich_instruction)
@@ -162,7 +170,9 @@ def _make_constant(step: Step, value: str) -> None:
         step.success_conditions = [ElementIs(state="checked", expected=is_on).as_json()]
     else:
         if binding.enters and binding.enters.kind == "secret" and not value:
-            raise Conflict("A secret is never stored. Give the value that everyone may see.", field="value")
+            raise Conflict(
+                say("A secret is never stored. Give the value that everyone may see."), field="value"
+            )
         step.value = require_text(value or step.example or step.value, "value", 20_000)
         binding = binding.replace(enters=None)
         _replace_condition(step, old, ElementValue(equals=step.value))

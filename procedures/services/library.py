@@ -10,6 +10,7 @@ from django.db import transaction
 from core import limits
 from core.errors import Conflict, Invalid
 from core.language.text import shorten
+from core.messages import say, say_count
 from procedures.models import Folder, Procedure, Tag
 from procedures.services import drafts, search
 from procedures.services.editing import require_text
@@ -29,12 +30,12 @@ def save_folder(member: Membership, folder: Folder | None, name: str, parent: Fo
     folder.name, folder.parent = require_text(" ".join(name.split()), "name", 100), parent
     above = lines.get(parent.pk, []) if parent else []
     if folder in above:
-        raise Invalid("A folder cannot be put into itself.", field="parent")
+        raise Invalid(say("A folder cannot be put into itself."), field="parent")
     below = max((len(each) - each.index(folder) for each in lines.values() if folder in each), default=1)
     if len(above) + below > limits.FOLDER_DEPTH:
-        raise Invalid(f"Folders may be {limits.FOLDER_DEPTH} deep.", field="parent")
+        raise Invalid(say("Folders may be {limit} deep.", limit=limits.FOLDER_DEPTH), field="parent")
     if _find_folder(member, folder.name, parent) not in (None, folder):
-        raise Conflict(f"There is a folder called “{folder}” there already.", field="name")
+        raise Conflict(say("There is a folder called “{folder}” there already.", folder=folder), field="name")
     folder.save()
     return folder
 
@@ -104,11 +105,18 @@ def organise(
 ) -> None:
     drafts.lock(member, procedure)
     if owner and not owner.can_edit:
-        raise Invalid("Choose an editor or an owner of the team.", field="owner")
+        raise Invalid(say("Choose an editor or an owner of the team."), field="owner")
     parts = (part for each in tags for part in re.split("[,;，]", each))
     names = {" ".join(part.split()).lstrip("#").lower() for part in parts} - {""}
     if len(names) > TAGS_A_PROCEDURE or any(len(name) > 40 for name in names):
-        raise Invalid(f"Give up to {TAGS_A_PROCEDURE} tags of up to 40 characters.", field="tags")
+        raise Invalid(
+            say_count(
+                "Give up to {count} tag of up to 40 characters.",
+                "Give up to {count} tags of up to 40 characters.",
+                TAGS_A_PROCEDURE,
+            ),
+            field="tags",
+        )
     procedure.folder, procedure.owner = folder, owner.user if owner else procedure.owner
     procedure.save()
     procedure.tags.set(Tag.objects.get_or_create(team=member.team, name=name)[0] for name in names)

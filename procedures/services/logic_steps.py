@@ -5,10 +5,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
 
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
 from composer.text.keys import make_key
 from core.conditions.types import UrlMatches
 from core.errors import Conflict, Invalid
 from core.logic import DECISION, EACH_ROW, VALUE_TESTS, Logic
+from core.messages import say
 from core.screen.bindings import Slot
 from core.screen.urls import url_matches, url_pattern
 from procedures import loops, template_data
@@ -36,7 +40,7 @@ def add(
     **settings: Any,
 ) -> Step:
     """Add a step after `after`, or at the start. The steps up to `until` are repeated, or need `answer`."""
-    with drafts.locked_update(member, procedure, "adding a step") as draft:
+    with drafts.locked_update(member, procedure, say("adding a step")) as draft:
         step = Step(version=draft, kind=kind, action="other")
         if kind == Kind.REPEAT:
             _bind_loop(step, rows_of, items_of, settings.get("name", ""))
@@ -55,7 +59,7 @@ def add(
 
 
 def change(member: Membership, procedure: Procedure, key: uuid.UUID, **settings: Any) -> Step:
-    with _locked(member, procedure, key, "changing a step’s logic") as step:
+    with _locked(member, procedure, key, say("changing a step’s logic")) as step:
         configure(step, list(step.version.steps.all()), **settings)
     return step
 
@@ -69,14 +73,16 @@ def point(
 ) -> Step:
     """Give the step the control or list that was picked in a recording, or the control for its next page."""
     picked, url = from_recordings.find_picked(recording, key), from_recordings.last_url(recording)
-    with _locked(member, procedure, key, "pointing at the page") as step:
+    with _locked(member, procedure, key, say("pointing at the page")) as step:
         if not (step.is_about_a_list or (step.is_about_a_control and what == "target")):
-            raise Conflict("This step looks at no control or list.", field="step")
+            raise Conflict(say("This step looks at no control or list."), field="step")
         if what == "next":
             step.destination = picked.target.replace(in_list=None).as_json()
             return step
         if step.is_about_a_list and not picked.target.in_list:
-            raise Conflict("That is not in a list. Point at something in one of its rows.", field="recording")
+            raise Conflict(
+                say("That is not in a list. Point at something in one of its rows."), field="recording"
+            )
         with _reworded(step):
             step.target, step.parsed_target = picked.target.as_json(), picked.target
         step.screenshot, step.markup = picked.screenshot, {}
@@ -117,9 +123,9 @@ def configure(
         if step.kind in (Kind.DECIDE, Kind.WAIT):
             binding = binding.replace(operands=_operands(step, steps, logic, value, other, name) or None)
         elif logic.test:
-            raise Invalid("Only a step that decides or waits has a test.", field="test")
+            raise Invalid(say("Only a step that decides or waits has a test."), field="test")
         if step.kind == Kind.READ and (name or not binding.sets):
-            label = editing.require_text(name or "Rows", "name", 100)
+            label = editing.require_text(name or _("Rows"), "name", 100)
             key = binding.sets.key if binding.sets else make_key(label, _taken_keys(steps))
             binding = binding.replace(sets=Slot(key=key, label=label))
         step.binding, step.bound = binding.as_json(), binding
@@ -129,7 +135,7 @@ def configure(
 def _locked(member: Membership, procedure: Procedure, key: uuid.UUID, label: str) -> Iterator[Step]:
     with editing.locked_step(member, procedure, key, label) as step:
         if step.parsed_logic is None:
-            raise Conflict("This step does not decide, wait, repeat, read, send or end.", field="step")
+            raise Conflict(say("This step does not decide, wait, repeat, read, send or end."), field="step")
         yield step
 
 
@@ -146,7 +152,7 @@ def _operands(
     step: Step, steps: Sequence[Step], logic: Logic, value: str | None, other: str | None, name: str
 ) -> list[Slot]:
     if logic.test is None or (step.kind == Kind.WAIT and logic.test == "given"):
-        raise Invalid("Choose what the step looks for.", field="test")
+        raise Invalid(say("Choose what the step looks for."), field="test")
     if logic.test in ("control", "empty"):
         return []
     old = [*(each.key for each in step.bound.operands or ()), "", ""]
@@ -163,11 +169,12 @@ def _operands(
         del keys["other"]
     for field, key in keys.items():
         if key and key not in known:
-            raise Invalid(f"This step can use: {', '.join(known) or 'no value'}.", field=field)
+            offered = say("This step can use: {keys}.", keys=", ".join(known))
+            raise Invalid(offered if known else say("This step can use: no value."), field=field)
     if logic.test in VALUE_TESTS and not keys["value"]:
-        raise Invalid("Choose the value to test.", field="value")
+        raise Invalid(say("Choose the value to test."), field="value")
     if not (logic.text.strip() or list(keys.values())[-1]):
-        raise Invalid("Give a text, or choose a value.", field="text")
+        raise Invalid(say("Give a text, or choose a value."), field="text")
     return [known[key] for key in keys.values() if key]
 
 
@@ -175,19 +182,22 @@ def _bind_loop(loop: Step, rows_of: uuid.UUID | None, items_of: str, name: str) 
     steps = list(loop.version.steps.all())
     if items_of:
         slots = {
-            slot.key: slot for slot, _ in loop.version.inputs if slot.kind == "text" and slot.type != "list"
+            slot.key: slot
+            for slot, _step in loop.version.inputs
+            if slot.kind == "text" and slot.type != "list"
         }
         if (item := slots.get(items_of)) is None:
-            raise Invalid(f"Its inputs are: {', '.join(slots) or 'none'}.", field="items_of")
-        label = editing.require_text(name or f"{item.label} list", "name", 100)
+            offered = say("Its inputs are: {keys}.", keys=", ".join(slots))
+            raise Invalid(offered if slots else say("Its inputs are: none."), field="items_of")
+        label = editing.require_text(name or _("{label} list").format(label=item.label), "name", 100)
         items = Slot(key=make_key(label, _taken_keys(steps)), label=label, type="list")
         loop.bound = loop.bound.replace(operands=[items], sets=item)
         return
     step = next((each for each in steps if each.key == rows_of), None)
     if step and step.possible_record and not step.bound.uses:
-        inputs.make_record(step, step.possible_record, name or "Record", "")
+        inputs.make_record(step, step.possible_record, name or pgettext("a row of data", "Record"), "")
     if not (step and step.bound.record) or step.bound.record.by == "command":
-        raise Invalid("Choose a step that uses a control in a row, or an input.", field="rows_of")
+        raise Invalid(say("Choose a step that uses a control in a row, or an input."), field="rows_of")
     loop.bound = loop.bound.replace(sets=step.bound.record.slot)
 
 
@@ -203,9 +213,9 @@ def _join_branch(step: Step, steps: Sequence[Step], at: int) -> None:
 def _take_steps(step: Step, later: Sequence[Step], until: uuid.UUID | None, answer: str) -> None:
     keys = [each.key for each in later]
     if not keys or (until and until not in keys):
-        raise Invalid("Choose a step that comes after this one.", field="until")
+        raise Invalid(say("Choose a step that comes after this one."), field="until")
     if answer not in step.options:
-        raise Invalid("Only a decision or a loop has steps of its own, for Yes or No.", field="answer")
+        raise Invalid(say("Only a decision or a loop has steps of its own, for Yes or No."), field="answer")
     for each in later[: keys.index(until) + 1 if until else None]:
         if each.only_if == step.only_if:
             each.depends_on, each.on_answer = step.key, answer

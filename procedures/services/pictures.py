@@ -5,6 +5,7 @@ from typing import IO
 
 from core import limits
 from core.errors import Refusal, TooLarge
+from core.messages import say
 from core.screen.framing import Markup
 from procedures.models import Procedure, Step
 from procedures.services.editing import locked_step, require_alt_text
@@ -19,10 +20,11 @@ def read_upload(file: IO[bytes], field: str = "picture") -> Picture:
     """Read an uploaded picture, or refuse it by its file's name. A GIF gives its first frame."""
     try:
         if len(content := file.read(limits.IMAGE_BYTES + 1)) > limits.IMAGE_BYTES:
-            raise TooLarge(f"The image is larger than {limits.IMAGE_BYTES // limits.MB} MB.")
+            raise TooLarge(say("The image is larger than {limit} MB.", limit=limits.IMAGE_BYTES // limits.MB))
         return read_picture(content, (*FORMATS, "GIF"))
     except Refusal as refusal:
-        raise type(refusal)(f"{file.name}: {refusal.message}", field=field) from None
+        named = say("{name}: {message}", name=file.name, message=refusal.message)
+        raise type(refusal)(named, field=field) from None
 
 
 def set_picture(
@@ -38,7 +40,7 @@ def set_picture(
     member.require_editor()
     alt_text, stored = require_alt_text(alt_text), store_screenshot(member.team_id, picture, procedure.pk)
     try:
-        with locked_step(member, procedure, key, "changing a picture") as step:
+        with locked_step(member, procedure, key, say("changing a picture")) as step:
             if below and step.screenshot:
                 _add_below(step, stored)
                 step.alt_text = " ".join(filter(None, [step.alt_text, alt_text]))
@@ -53,7 +55,7 @@ def set_picture(
 
 
 def remove_picture(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
-    with locked_step(member, procedure, key, "removing a picture") as step:
+    with locked_step(member, procedure, key, say("removing a picture")) as step:
         step.screenshot, step.markup, step.alt_text = None, {}, ""
     return step
 

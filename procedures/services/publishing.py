@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid
+from core.messages import say
 from procedures.models import Procedure, Review, Version, Video
 from procedures.services import drafts, includes, match_index, references, videos
 from recorder.services.screenshots import discard_unused, screenshots_in
@@ -22,11 +23,13 @@ def ask_for_review(
 ) -> Review:
     draft = _lock_draft(member, procedure)
     if reviewer and (reviewer == member or not reviewer.can_edit):
-        raise Invalid("Choose another editor or owner.", field="reviewer")
+        raise Invalid(say("Choose another editor or owner."), field="reviewer")
     if _is_last_of_all_editors(member, draft):
         draft.authors.set([member.user])
     if reviewer and is_author(reviewer, draft):
-        raise Invalid(f"{reviewer.user} wrote this draft. Choose someone else.", field="reviewer")
+        raise Invalid(
+            say("{user} wrote this draft. Choose someone else.", user=reviewer.user), field="reviewer"
+        )
     Review.objects.filter(version=draft).delete()
     for each in [reviewer] if reviewer else other_editors(member):
         mail.send(each, "review", _review_page(procedure), title=draft.title, by=member.user, text=note)
@@ -39,21 +42,25 @@ def ask_for_review(
 def decide_review(member: Membership, procedure: Procedure, *, is_approved: bool, answer: str = "") -> Review:
     draft = _lock_draft(member, procedure)
     if (review := Review.objects.filter(version=draft).first()) is None:
-        raise Conflict("Nobody has asked for a review of this draft.")
+        raise Conflict(say("Nobody has asked for a review of this draft."))
     if review.asked_by == member.user:
-        raise Forbidden("You asked for this review, so someone else has to give it.")
+        raise Forbidden(say("You asked for this review, so someone else has to give it."))
     if is_approved and is_author(member, draft):
         raise Forbidden(
-            "You have changed this draft, so someone else has to approve it. "
-            "If every editor has changed it, the last one to do so asks for the review."
+            say(
+                "You have changed this draft, so someone else has to approve it. If every editor has "
+                "changed it, the last one to do so asks for the review."
+            )
         )
     if not (is_approved or answer):
-        raise Invalid("Say what should change.", field="answer")
+        raise Invalid(say("Say what should change."), field="answer")
     review.status = Review.Status.APPROVED if is_approved else Review.Status.RETURNED
     review.decided_by, review.answer, review.fingerprint = member.user, answer, draft.fingerprint
     review.save()
     if is_approved:
-        activity.log(member, Kind.PUBLISHED, f"approved a draft of “{draft.title}”.", procedure)
+        activity.log(
+            member, Kind.PUBLISHED, say("approved a draft of “{title}”.", title=draft.title), procedure
+        )
     for asker in Membership.objects.filter(team=member.team, user=review.asked_by):
         facts = {"title": draft.title, "by": member.user, "text": answer, "is_approved": is_approved}
         mail.send(asker, "verdict", _review_page(procedure), **facts)
@@ -86,7 +93,9 @@ def publish(member: Membership, procedure: Procedure) -> Version:
     version = _lock_draft(member, procedure)
     drafts.require_steps(version)
     if awaits_approval(version):
-        raise Conflict("In this team, another editor has to approve a draft as it is before it is published.")
+        raise Conflict(
+            say("In this team, another editor has to approve a draft as it is before it is published.")
+        )
     includes.expand_steps(version)
     includes.require_includes_in_use(version)
     references.require_valid(version)
@@ -110,7 +119,7 @@ def release(procedure: Procedure, version: Version, by: User | None) -> Version:
 
 def announce(procedure: Procedure, by: User | None) -> None:
     version = procedure.current
-    words = f"published version {version.number} of “{version.title}”."
+    words = say("published version {number} of “{title}”.", number=version.number, title=version.title)
     activity.log_in_team(procedure.team_id, by, Kind.PUBLISHED, words, procedure)
     webhooks.queue_event(Event.PUBLISHED, procedure, webhook_payload(version) | {"user": by and by.email})
 
@@ -127,7 +136,7 @@ def archive(member: Membership, procedure: Procedure) -> None:
     if not procedure.archived_at:
         includes.require_not_included(procedure)
         procedure.archived_at = timezone.now()
-        _save_and_log(member, procedure, Kind.PUBLISHED, "archived “{}”.")
+        _save_and_log(member, procedure, Kind.PUBLISHED, say("archived “{procedure}”.", procedure=procedure))
 
 
 @transaction.atomic
@@ -136,7 +145,12 @@ def unarchive(member: Membership, procedure: Procedure) -> None:
     if procedure.archived_at:
         includes.expand_steps(procedure.current)
         procedure.archived_at = None
-        _save_and_log(member, procedure, Kind.PUBLISHED, "took “{}” out of the archive.")
+        _save_and_log(
+            member,
+            procedure,
+            Kind.PUBLISHED,
+            say("took “{procedure}” out of the archive.", procedure=procedure),
+        )
 
 
 @transaction.atomic
@@ -144,14 +158,18 @@ def delete(member: Membership, procedure: Procedure) -> None:
     drafts.lock(member, procedure)
     includes.require_not_included(procedure)
     procedure.put_in_trash(member.user)
-    _save_and_log(member, procedure, Kind.DELETED, "put “{}” in the trash.")
+    _save_and_log(
+        member, procedure, Kind.DELETED, say("put “{procedure}” in the trash.", procedure=procedure)
+    )
 
 
 @transaction.atomic
 def restore(member: Membership, procedure: Procedure) -> None:
     drafts.lock(member, procedure)
     procedure.take_from_trash()
-    _save_and_log(member, procedure, Kind.DELETED, "restored “{}” from the trash.")
+    _save_and_log(
+        member, procedure, Kind.DELETED, say("restored “{procedure}” from the trash.", procedure=procedure)
+    )
 
 
 @transaction.atomic
@@ -159,9 +177,9 @@ def purge(member: Membership, procedure: Procedure) -> None:
     """Permanently delete a procedure that is in the trash, with its runs."""
     drafts.lock(member, procedure)
     if not procedure.deleted_at:
-        raise Conflict("Someone has restored this procedure.")
+        raise Conflict(say("Someone has restored this procedure."))
     screenshots = screenshots_in(Procedure.objects.filter(pk=procedure.pk))
-    activity.log(member, Kind.DELETED, f"deleted “{procedure}” for good.", procedure)
+    activity.log(member, Kind.DELETED, say("deleted “{procedure}” for good.", procedure=procedure), procedure)
     videos.delete_videos(
         Video.objects.filter(Q(version__procedure=procedure) | Q(collection__items__procedure=procedure))
     )
@@ -172,13 +190,13 @@ def purge(member: Membership, procedure: Procedure) -> None:
 def _save_and_log(member: Membership, procedure: Procedure, kind: Kind, words: str) -> None:
     procedure.save()
     match_index.reindex(procedure)
-    activity.log(member, kind, words.format(procedure), procedure)
+    activity.log(member, kind, words, procedure)
 
 
 def _lock_draft(member: Membership, procedure: Procedure) -> Version:
     drafts.lock(member, procedure)
     if procedure.draft is None:
-        raise Conflict("There are no changes to publish.")
+        raise Conflict(say("There are no changes to publish."))
     return procedure.draft
 
 

@@ -5,11 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from core.errors import Conflict
+from core.messages import say
 from core.screen.bindings import Slot
 from procedures import loops, template_data
 from procedures.models import Step, Version
 
 _QUOTE = re.compile(r"\{vars\.(\w+\.\w+)\}")
+
+
+FIELD, INSTRUCTION = say("Its field"), say("Its instruction")
 
 
 class Use(NamedTuple):
@@ -22,10 +26,10 @@ def find_uses(steps: Sequence[Step]) -> Iterator[Use]:
     for step in steps:
         if step.composed:
             references = dict.fromkeys(step.composed.references)
-            yield from (Use(step, f"“{label}”", path) for label, path in references)
+            yield from (Use(step, say("“{label}”", label=label), path) for label, path in references)
         if (slot := step.bound.enters) and slot.is_composed:
-            yield Use(step, "Its field", slot.path)
-        yield from (Use(step, "Its instruction", each.path) for each in step.bound.quotes or ())
+            yield Use(step, FIELD, slot.path)
+        yield from (Use(step, INSTRUCTION, each.path) for each in step.bound.quotes or ())
 
 
 def find_errors(version: Version) -> Iterator[tuple[Step, str]]:
@@ -35,28 +39,44 @@ def find_errors(version: Version) -> Iterator[tuple[Step, str]]:
     yield from loops.find_faults(steps)
     for step in steps:
         if step.is_about_a_control and not step.target:
-            yield step, "Point at the control that it looks for."
+            yield step, say("Point at the control that it looks for.")
         if (
             step.is_about_a_list
             and step.kind != Step.Kind.REPEAT
             and not (step.parsed_target and step.parsed_target.in_list)
         ):
-            yield step, "Point at the list that it looks at."
+            yield step, say("Point at the list that it looks at.")
         if step.composed and (name := step.composed.key) in names | variables_in(steps):
-            yield step, f"Another step or variable is also called {name}."
+            yield step, say("Another step or variable is also called {name}.", name=name)
         names |= {step.composed.key} if step.composed else set()
     for step, place, path in find_uses(steps):
         if step.position not in known:
             known[step.position] = template_data.list_available(steps, step.position)
         if path in secrets:
-            yield step, f"{place} refers to {path}, which is a secret."
+            yield step, _secret_fault(place, path)
         elif not template_data.is_among(path, known[step.position]):
-            yield step, f"{place} refers to {path}, which cannot exist by this step."
+            yield step, _missing_fault(place, path)
+
+
+def _secret_fault(place: str, path: str) -> str:
+    if place is FIELD:
+        return say("Its field refers to {path}, which is a secret.", path=path)
+    if place is INSTRUCTION:
+        return say("Its instruction refers to {path}, which is a secret.", path=path)
+    return say("{output} refers to {path}, which is a secret.", output=place, path=path)
+
+
+def _missing_fault(place: str, path: str) -> str:
+    if place is FIELD:
+        return say("Its field refers to {path}, which cannot exist by this step.", path=path)
+    if place is INSTRUCTION:
+        return say("Its instruction refers to {path}, which cannot exist by this step.", path=path)
+    return say("{output} refers to {path}, which cannot exist by this step.", output=place, path=path)
 
 
 def require_valid(version: Version) -> None:
     for step, fault in find_errors(version):
-        raise Conflict(f"Step {step.position + 1}: {fault}")
+        raise Conflict(say("Step {position}: {fault}", position=step.position + 1, fault=fault))
 
 
 def variables_in(steps: Sequence[Step]) -> set[str]:

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid, NotFound
+from core.messages import say, say_count
 from infra.encryption import encrypt
 from infra.prepared import prepared
 from procedures.models import Assignment, Collection, Enrolment, Procedure, PublicLink, Version
@@ -19,7 +20,7 @@ from teams.models import Membership
 from teams.notifications.services import mail
 from teams.services.tokens import hash_secret
 
-WITHDRAWN = "This link has expired or has been withdrawn. Ask whoever sent it for a new one."
+WITHDRAWN = say("This link has expired or has been withdrawn. Ask whoever sent it for a new one.")
 
 
 @transaction.atomic
@@ -28,12 +29,12 @@ def create_link(
 ) -> PublicLink:
     member.require_editor()
     if not member.team.allows_public_links:
-        raise Forbidden("An owner has to allow public links first, in the team’s settings.")
+        raise Forbidden(say("An owner has to allow public links first, in the team’s settings."))
     if isinstance(subject, Procedure):
         _require_in_use(subject)
     if expires_at and expires_at <= timezone.now():
-        raise Invalid("Choose a time in the future.", field="expires_at")
-    activity.log(member, Kind.SHARED, f"made a public link to “{subject}”.", subject)
+        raise Invalid(say("Choose a time in the future."), field="expires_at")
+    activity.log(member, Kind.SHARED, say("made a public link to “{subject}”.", subject=subject), subject)
     secret = secrets.token_urlsafe(24)
     return subject.public_links.create(
         team=member.team,
@@ -47,7 +48,9 @@ def create_link(
 @transaction.atomic
 def revoke_link(member: Membership, link: PublicLink) -> None:
     member.require_editor()
-    activity.log(member, Kind.SHARED, f"revoked a public link to “{link.subject}”.", link.subject)
+    activity.log(
+        member, Kind.SHARED, say("revoked a public link to “{subject}”.", subject=link.subject), link.subject
+    )
     link.delete()
 
 
@@ -92,10 +95,22 @@ def assign(
             url = procedure.get_absolute_url()
             mail.send(member, "assignment", url, title=procedure, by=editor.user, due_on=due_on)
     if not assignments:
-        raise Invalid("Choose at least one person who does not have it yet.", field="members")
-    whom = assignments[0].member.user.email if len(assignments) == 1 else f"{len(assignments)} people"
-    activity.log(editor, Kind.SHARED, f"assigned “{procedure}” to {whom}.", procedure)
+        raise Invalid(say("Choose at least one person who does not have it yet."), field="members")
+    log_assignment(editor, procedure, [each.member for each in assignments])
     return assignments
+
+
+def log_assignment(editor: Membership, subject: Procedure | Collection, members: list[Membership]) -> None:
+    if len(members) == 1:
+        line = say("assigned “{title}” to {email}.", title=subject, email=members[0].user.email)
+    else:
+        line = say_count(
+            "assigned “{title}” to {count} person.",
+            "assigned “{title}” to {count} people.",
+            len(members),
+            title=subject,
+        )
+    activity.log(editor, Kind.SHARED, line, subject)
 
 
 def unassign(editor: Membership, assignment: Assignment) -> None:
@@ -105,7 +120,7 @@ def unassign(editor: Membership, assignment: Assignment) -> None:
 
 def mark_as_done(member: Membership, assignment: Assignment) -> None:
     if assignment.member_id != member.pk:
-        raise Forbidden("Only the person to whom it is assigned can complete it.")
+        raise Forbidden(say("Only the person to whom it is assigned can complete it."))
     complete(assignment.procedure.current, member.user_id, Assignment.Way.READ)
 
 
@@ -130,5 +145,5 @@ def _open_assignments(user_id: int) -> QuerySet[Assignment, tuple[UUID, UUID]]:
 def _require_in_use(procedure: Procedure) -> None:
     if not procedure.is_in_use:
         raise Conflict(
-            "Only a procedure that is published, and not archived, can be shared.", field="procedure"
+            say("Only a procedure that is published, and not archived, can be shared."), field="procedure"
         )

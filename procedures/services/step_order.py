@@ -11,6 +11,7 @@ from composer.text.documents import Paragraph, Text, TextDocument
 from composer.text.plain import map_texts, with_lead
 from core.conditions.types import AboutElement
 from core.errors import Conflict, Invalid
+from core.messages import say
 from core.resolver.sameness import refers_to
 from core.screen.bindings import Binding
 from procedures import loops, rich_text
@@ -46,29 +47,37 @@ def add_step(
     prompt: str = "",
 ) -> Step:
     """Add a written step after the step `after`, or at the start."""
-    with locked_step_list(member, procedure, after, "adding a step") as (steps, at):
+    with locked_step_list(member, procedure, after, say("adding a step")) as (steps, at):
         step = Step(version=procedure.latest, kind=kind, action="other")
         if kind == Step.Kind.PROCEDURE:
             if included is None or not included.is_in_use:
-                raise Invalid("Choose a published procedure.", field="included")
-            step.included, instruction = included, instruction.strip() or f"Do “{included}”."
+                raise Invalid(say("Choose a published procedure."), field="included")
+            step.included, instruction = (
+                included,
+                instruction.strip() or say("Do “{included}”.", included=included),
+            )
         if kind == Step.Kind.QUESTION:
             branching.set_options(step, options)
         if kind in (Step.Kind.COMPOSE, Step.Kind.ASK):
             compose_steps.init_composition(step, steps, template=template, prompt=prompt)
-            name = f"“{template.name}”" if template else "the text"
-            instruction = instruction.strip() or (
-                "Stepmark asks the model." if kind == Step.Kind.ASK else f"Stepmark writes {name}."
-            )
+            instruction = instruction.strip() or _composing_sentence(kind, template)
         set_instruction(step, instruction, rich_instruction)
         steps.insert(at + 1, step)
         loops.place(step, steps)
     return drafts.get_step(procedure.latest, step.key)
 
 
+def _composing_sentence(kind: str, template: Template | Example | None) -> str:
+    if kind == Step.Kind.ASK:
+        return say("Stepmark asks the model.")
+    return (
+        say("Stepmark writes “{name}”.", name=template.name) if template else say("Stepmark writes the text.")
+    )
+
+
 def move_step(member: Membership, procedure: Procedure, key: uuid.UUID, to: int) -> None:
     """Move a step to the index `to`, counting from 0."""
-    with locked_step_list(member, procedure, key, "moving a step") as (steps, at):
+    with locked_step_list(member, procedure, key, say("moving a step")) as (steps, at):
         if (to := min(max(to, 0), len(steps) - 1)) != at:
             steps.insert(to, step := _pop_step(steps, at))
             loops.place(step, steps)
@@ -78,7 +87,7 @@ def move_step(member: Membership, procedure: Procedure, key: uuid.UUID, to: int)
 
 def renumber(member: Membership, procedure: Procedure, numbers: Mapping[uuid.UUID, float | None]) -> None:
     """Move steps to these numbers, counting from 1. The others keep their order."""
-    with locked_step_list(member, procedure, None, "reordering the steps") as (steps, _):
+    with locked_step_list(member, procedure, None, say("reordering the steps")) as (steps, _):
         moved = [(numbers[each.key] or len(steps), each.key) for each in steps if each.key in numbers]
         taken = {key: _pop_step(steps, [each.key for each in steps].index(key)) for _, key in moved}
         for number, key in sorted(moved):
@@ -86,10 +95,10 @@ def renumber(member: Membership, procedure: Procedure, numbers: Mapping[uuid.UUI
 
 
 def duplicate_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
-    with locked_step_list(member, procedure, key, "duplicating a step") as (steps, at):
+    with locked_step_list(member, procedure, key, say("duplicating a step")) as (steps, at):
         copy = Step(**steps[at].content | {"key": uuid.uuid4(), "heading": ""})
         if copy.bound.sets:
-            raise Conflict("Add another step of this kind instead, so that it has a name of its own.")
+            raise Conflict(say("Add another step of this kind instead, so that it has a name of its own."))
         if composed := copy.composed:
             name = compose_steps.make_step_key(composed.key, steps)
             copy.composition = composed.replace(key=name).as_json()
@@ -98,22 +107,22 @@ def duplicate_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> 
 
 
 def delete_step(member: Membership, procedure: Procedure, key: uuid.UUID) -> None:
-    with locked_step_list(member, procedure, key, "deleting a step") as (steps, at):
+    with locked_step_list(member, procedure, key, say("deleting a step")) as (steps, at):
         if (step := steps[at]).kind == Step.Kind.REPEAT:
             own = step.version.steps.filter(depends_on=key)
             own.update(depends_on=step.depends_on, on_answer=step.on_answer)
             steps[:] = step.version.steps.all()
         branching.require_unused(step, step.options)
         if len(steps) == 1:
-            raise Conflict("A procedure needs at least one step. Delete the procedure instead.")
+            raise Conflict(say("A procedure needs at least one step. Delete the procedure instead."))
         _pop_step(steps, at)
 
 
 def merge_steps(member: Membership, procedure: Procedure, key: uuid.UUID) -> Step:
     """Merge a step with the next. A step has one target, so two actions become a manual step."""
-    with locked_step_list(member, procedure, key, "merging two steps") as (steps, at):
+    with locked_step_list(member, procedure, key, say("merging two steps")) as (steps, at):
         if at + 1 == len(steps):
-            raise Conflict("There is no step below this one.", field="step")
+            raise Conflict(say("There is no step below this one."), field="step")
         steps[at : at + 2] = [merged := _merge(*steps[at : at + 2])]
         merged.version = procedure.latest
         references.update_quotes(merged)
@@ -131,16 +140,20 @@ def _pop_step(steps: list[Step], at: int) -> Step:
 
 def _merge(first: Step, second: Step) -> Step:
     if not all(each.allows_conditions or each.is_informational for each in (first, second)):
-        raise Conflict("A question, another procedure or a step that writes cannot be merged.", field="step")
+        raise Conflict(
+            say("A question, another procedure or a step that writes cannot be merged."), field="step"
+        )
     if first.only_if != second.only_if:
-        raise Conflict("These steps are done after different answers.", field="step")
+        raise Conflict(say("These steps are done after different answers."), field="step")
     candidates = [second] if _only_prepares(first, second) else [first, second]
     done = [each for each in candidates if not each.is_informational]
     main = second if done[-1:] == [second] else first
     merged = Step(**main.content | {"heading": first.heading or second.heading})
     if len(done) == 2:
         if any(each.bound.enters and each.bound.enters.is_composed for each in done):
-            raise Conflict("One of these steps enters a text, which a merged step could not.", field="step")
+            raise Conflict(
+                say("One of these steps enters a text, which a merged step could not."), field="step"
+            )
         merged.kind, merged.action = Step.Kind.MANUAL, "other"
         merged.binding, merged.value, merged.option, merged.example, merged.destination = {}, "", "", "", None
         merged.effects, merged.access = None, ""

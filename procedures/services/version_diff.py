@@ -10,6 +10,7 @@ from composer.text.documents import Text
 from composer.text.plain import with_plain
 from core.conditions.types import describe_condition
 from core.effects.classifier import ACCESS_LABELS
+from core.messages import say
 from core.resolver.sameness import describe_differences
 from procedures.models import Step, Version
 
@@ -18,20 +19,20 @@ Piece = tuple[Literal["same", "removed", "added"], str]
 REWRITTEN = 0.4
 # The note to show when any of these fields differs.
 OTHER_CHANGES = {
-    ("alt_text",): "Its picture has another description.",
-    ("kind",): "It is another kind of step.",
-    ("screenshot_id",): "It has another screenshot.",
-    ("result_screenshot_id",): "The picture of its result has changed.",
-    ("markup",): "Its screenshot is cropped or marked otherwise.",
-    ("binding", "value", "option"): "What it enters has changed.",
-    ("composition",): "What it writes has changed.",
-    ("logic",): "How it decides, waits or repeats has changed.",
-    ("example",): "Its example has changed.",
-    ("options",): "Its answers have changed.",
-    ("depends_on", "on_answer"): "It is done after another answer.",
-    ("included_id",): "It includes another procedure.",
-    ("url", "site_id"): "It is done on another page.",
-    ("action", "destination"): "Its action has changed.",
+    ("alt_text",): say("Its picture has another description."),
+    ("kind",): say("It is another kind of step."),
+    ("screenshot_id",): say("It has another screenshot."),
+    ("result_screenshot_id",): say("The picture of its result has changed."),
+    ("markup",): say("Its screenshot is cropped or marked otherwise."),
+    ("binding", "value", "option"): say("What it enters has changed."),
+    ("composition",): say("What it writes has changed."),
+    ("logic",): say("How it decides, waits or repeats has changed."),
+    ("example",): say("Its example has changed."),
+    ("options",): say("Its answers have changed."),
+    ("depends_on", "on_answer"): say("It is done after another answer."),
+    ("included_id",): say("It includes another procedure."),
+    ("url", "site_id"): say("It is done on another page."),
+    ("action", "destination"): say("Its action has changed."),
 }
 
 
@@ -77,7 +78,10 @@ def compare(old: Version | None, new: Version) -> Comparison:
 def _compare_step(old: Step | None, new: Step, has_moved: bool) -> StepChange:
     if old is None:
         return StepChange("added", None, new, [("added", new.words)], list(_describe_links(None, new)))
-    notes = [*([f"Moved from step {old.position + 1}."] if has_moved else []), *_describe_changes(old, new)]
+    notes = [
+        *([say("Moved from step {number}.", number=old.position + 1)] if has_moved else []),
+        *_describe_changes(old, new),
+    ]
     is_same = not has_moved and old.fingerprint == new.fingerprint and old.recorded == new.recorded
     return StepChange("same" if is_same else "changed", old, new, _diff_words(old.words, new.words), notes)
 
@@ -85,26 +89,30 @@ def _compare_step(old: Step | None, new: Step, has_moved: bool) -> StepChange:
 def _describe_changes(old: Step, new: Step) -> Iterator[str]:
     if old.heading != new.heading:
         yield (
-            f"Its heading is now “{new.heading}”." if new.heading else f"Its heading “{old.heading}” is gone."
+            say("Its heading is now “{heading}”.", heading=new.heading)
+            if new.heading
+            else say("Its heading “{heading}” is gone.", heading=old.heading)
         )
     if old.rich_instruction != new.rich_instruction:
         yield from _describe_links(old, new)
         if with_plain(old.document, new.instruction) != new.document:
-            yield "Its formatting has changed."
+            yield say("Its formatting has changed.")
     if old.is_optional != new.is_optional:
-        yield "It is optional now." if new.is_optional else "It is no longer optional."
+        yield say("It is optional now.") if new.is_optional else say("It is no longer optional.")
     if old.access != new.access:
         yield (
-            f"An editor has marked it “{ACCESS_LABELS[new.access]}”."
+            say("An editor has marked it “{label}”.", label=ACCESS_LABELS[new.access])
             if new.access
-            else f"It is no longer marked “{ACCESS_LABELS[old.access]}”, so the evidence decides."
+            else say(
+                "It is no longer marked “{label}”, so the evidence decides.", label=ACCESS_LABELS[old.access]
+            )
         )
     if old.recorded != new.recorded:
         is_forgotten = old.recorded.is_observed and not new.recorded.is_observed
         yield (
-            "The app’s answers to it will be learnt from the next verified run."
+            say("The app’s answers to it will be learnt from the next verified run.")
             if is_forgotten
-            else "The app is expected to answer it differently."
+            else say("The app is expected to answer it differently.")
         )
     if old.target != new.target:
         found = (
@@ -112,15 +120,19 @@ def _describe_changes(old: Step, new: Step) -> Iterator[str]:
             if old.parsed_target and new.parsed_target
             else []
         )
-        yield from found or ["Its control has been picked again." if old.target else "It has a control now."]
+        yield from found or [
+            say("Its control has been picked again.") if old.target else say("It has a control now.")
+        ]
     then, now = ([*step.before, *step.after] for step in (old, new))
     yield from (
-        f"Condition removed: {describe_condition(each, old.parsed_target)}."
+        say("Condition removed: {condition}.", condition=describe_condition(each, old.parsed_target))
         for each in then
         if each not in now
     )
     yield from (
-        f"Condition added: {describe_condition(each, new.parsed_target)}." for each in now if each not in then
+        say("Condition added: {condition}.", condition=describe_condition(each, new.parsed_target))
+        for each in now
+        if each not in then
     )
     for fields, words in OTHER_CHANGES.items():
         if any(getattr(old, name) != getattr(new, name) for name in fields):
@@ -133,7 +145,7 @@ def _describe_links(old: Step | None, new: Step) -> Iterator[str]:
         dict.fromkeys(node.href for node, *_ in each.document.walk() if isinstance(node, Text) and node.href)
         for each in (old or Step(), new)
     )
-    yield from (f"It links to {each} now." for each in now if each not in then)
+    yield from (say("It links to {address} now.", address=each) for each in now if each not in then)
 
 
 def _diff_words(old: str, new: str) -> list[Piece]:

@@ -11,10 +11,12 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import translation
 
 from core import limits
 from core.documents import fingerprint_of
 from core.errors import Conflict, Refusal
+from core.messages import say, say_count
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
 from procedures.exports.handout import Booklet, build_booklet
@@ -32,7 +34,11 @@ FORMATS = ("mp4", "gif")
 def ensure_video(source: Version | Collection, format: str) -> Video:
     """Return the source's video, and queue it if there is none. A failure is raised only once."""
     fingerprint = _fingerprint(source, build_video_booklet(source), format)
-    fields = {"version" if isinstance(source, Version) else "collection": source, "format": format}
+    fields = {
+        "version" if isinstance(source, Version) else "collection": source,
+        "format": format,
+        "language": translation.get_language(),
+    }
     with transaction.atomic():
         video, is_new = Video.objects.get_or_create(
             team_id=source.team_id, fingerprint=fingerprint, defaults=fields
@@ -47,10 +53,12 @@ def ensure_video(source: Version | Collection, format: str) -> Video:
 
 def build_video_booklet(source: Version | Collection) -> Booklet:
     if not find_spec("av"):
-        raise Conflict("Videos need an encoder. Install Stepmark with its extra `video`.")
+        raise Conflict(say("Videos need an encoder. Install Stepmark with its extra `video`."))
     booklet = build_booklet(source)
     if sum(len(each.entries) for each in booklet.handouts) > limits.VIDEO_STEPS:
-        raise Conflict(f"A video may have {limits.VIDEO_STEPS} steps.")
+        raise Conflict(
+            say_count("A video may have {count} step.", "A video may have {count} steps.", limits.VIDEO_STEPS)
+        )
     return booklet
 
 
@@ -62,25 +70,28 @@ def make(video_id: UUID) -> None:
     def on_progress(percent: int) -> None:
         keep_lease()
         if not row.update(progress=percent):
-            raise Conflict("The video is no longer wanted.")
+            raise Conflict(say("The video is no longer wanted."))
 
     for video in row:
         try:
-            booklet = build_video_booklet(video.source)
-            if _fingerprint(video.source, booklet, video.format) != video.fingerprint:
-                row.delete()
-                return
-            with tempfile.TemporaryDirectory(prefix="stepmark-") as folder:
-                captions = encoding.write(booklet, video.format, path := Path(folder, "video"), on_progress)
-                with path.open("rb") as file:
-                    name = default_storage.save(
-                        f"videos/{video.team_id}/{video.pk}.{video.format}", File(file)
+            with translation.override(video.language):
+                booklet = build_video_booklet(video.source)
+                if _fingerprint(video.source, booklet, video.format) != video.fingerprint:
+                    row.delete()
+                    return
+                with tempfile.TemporaryDirectory(prefix="stepmark-") as folder:
+                    captions = encoding.write(
+                        booklet, video.format, path := Path(folder, "video"), on_progress
                     )
+                    with path.open("rb") as file:
+                        name = default_storage.save(
+                            f"videos/{video.team_id}/{video.pk}.{video.format}", File(file)
+                        )
         except Refusal as refusal:
             row.update(problem=refusal.message)
         except Exception:
-            logger.exception("Video %s failed", video_id)
-            row.update(problem="The server could not make the video. Its log says why.")
+            logger.exception(say("Video %s failed"), video_id)
+            row.update(problem=say("The server could not make the video. Its log says why."))
         else:
             # A redaction may have deleted the row meanwhile.
             if not row.update(file=name, captions=captions, progress=100):

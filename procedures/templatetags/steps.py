@@ -6,12 +6,14 @@ from uuid import UUID
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
 from composer.text.documents import Inline, Reference, Text, TextDocument
 from composer.text.elements import for_readers, to_html
 from core.conditions.types import describe_condition
 from core.effects.classifier import ACCESS_LABELS, Classification, classify
 from core.screen.bindings import PLACEHOLDER
+from infra.languages import words
 from procedures.models import Comment, Step
 from procedures.notes import with_notes
 
@@ -44,12 +46,15 @@ def instruction_html(step: Step) -> SafeString:
 
 @register.filter
 def condition_rows(step: Step) -> list[dict[str, str]]:
-    lists = [("preconditions", "Starts when", step.before), ("success_conditions", "Done when", step.after)]
+    lists = [
+        ("preconditions", _("Starts when"), step.before),
+        ("success_conditions", _("Done when"), step.after),
+    ]
     return [
         {
             "list": name,
             "when": when,
-            "words": describe_condition(each, step.parsed_target),
+            "words": words(describe_condition(each, step.parsed_target)),
             "json": json.dumps(each.as_json()),
         }
         for name, when, conditions in lists
@@ -59,7 +64,7 @@ def condition_rows(step: Step) -> list[dict[str, str]]:
 
 @register.filter
 def access_label(classification: Classification) -> str:
-    return ACCESS_LABELS[classification.access]
+    return words(ACCESS_LABELS[classification.access])
 
 
 @register.filter

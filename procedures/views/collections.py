@@ -9,6 +9,8 @@ from composer.text.documents import TextDocument
 from composer.text.plain import from_plain
 from core.documents import read_json
 from core.errors import Invalid, Outdated
+from core.messages import say, sentences
+from infra.languages import words
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view, paginate
 from procedures.forms import MEMBERS, AssignForm, CollectionForm, GuideForm
@@ -78,10 +80,10 @@ def edit(request: MemberRequest, pk: UUID) -> HttpResponse:
                 )
             )
         except Invalid as refusal:
-            problem = refusal.message
+            problem = words(refusal.message)
         except Outdated as refusal:
             problem, seen = (
-                f"{refusal.message} Save again to replace their changes.",
+                words(sentences(refusal.message, say("Save again to replace their changes."))),
                 collections.fingerprint(collection),
             )
     taken = {each.procedure for each in items}

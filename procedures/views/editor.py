@@ -15,6 +15,8 @@ from django.db import transaction
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 from django_htmx.http import reswap, retarget
 
@@ -24,6 +26,8 @@ from core import limits
 from core.documents import fingerprint_of, read_json
 from core.effects.classifier import ACCESS_LABELS
 from core.errors import Invalid, Outdated
+from core.messages import say, sentences
+from infra.languages import words
 from infra.llm import gateway
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view
@@ -36,11 +40,11 @@ from teams.access import MemberRequest, member_required
 
 LAST_CHANGE = "last_change"
 INPUT_KINDS = {
-    "text": "Any text",
-    "number": "A number",
-    "date": "A date",
-    "yes_no": "Yes or no",
-    "choice": "One of some choices",
+    "text": gettext_lazy("Any text"),
+    "number": gettext_lazy("A number"),
+    "date": gettext_lazy("A date"),
+    "yes_no": gettext_lazy("Yes or no"),
+    "choice": gettext_lazy("One of some choices"),
 }
 
 Change = Callable[..., str | None]
@@ -84,7 +88,9 @@ def in_place(change: Change) -> Callable[..., HttpResponseBase]:
         page, last_page = request.headers.get("X-Stepmark-Page"), f"editor-page:{pk}:{key}"
         if is_stale and not (is_own and cache.get(last_page, page) == page):
             context = before | {
-                "editor": "Another tab of yours" if is_own else drafts.last_editor(request.member, procedure),
+                "editor": _("Another tab of yours")
+                if is_own
+                else words(drafts.last_editor(request.member, procedure)),
                 "action": request.path,
             }
             return render(request, "procedures/conflict.html", context, status=Outdated.status)
@@ -113,14 +119,19 @@ def redrawing(change: Change) -> Callable[..., HttpResponseBase]:
                 shown = _shown(request, procedure)
                 notice = None if _is_a_repeat(request, procedure) else change(request, procedure, **step)
         except Outdated as refusal:
-            return _redraw(request, procedure, f"{refusal.message} This is how it is now.", refusal.status)
+            return _redraw(
+                request,
+                procedure,
+                words(sentences(refusal.message, say("This is how it is now."))),
+                refusal.status,
+            )
         return _redraw(request, procedure, notice, shown=shown)
 
     return view
 
 
 @in_place
-def details_save(request: MemberRequest, procedure: Procedure, _: None) -> None:
+def details_save(request: MemberRequest, procedure: Procedure, key: None) -> None:
     edit = _find_own_edit(request, procedure, procedure.latest.details_fingerprint)
     data = require_valid(forms.DetailsForm(request.POST))
     changes = {name: value for name, value in data.items() if name in request.POST}
@@ -159,27 +170,29 @@ def condition_remove(request: MemberRequest, procedure: Procedure, key: UUID) ->
 @redrawing
 def step_input(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     inputs.set_input(request.member, procedure, key, **require_valid(forms.InputForm(request.POST)))
-    return "Changed the input."
+    return _("Changed the input.")
 
 
 @redrawing
 def step_access(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     step = editing.edit_step(request.member, procedure, key, **require_valid(forms.AccessForm(request.POST)))
     if not step.access:
-        return "The evidence decides again."
-    return f"Marked step {step.position + 1} “{ACCESS_LABELS[step.access]}”."
+        return _("The evidence decides again.")
+    return _("Marked step {number} “{label}”.").format(
+        number=step.position + 1, label=words(ACCESS_LABELS[step.access])
+    )
 
 
 @redrawing
 def step_forget_requests(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     editing.forget_requests(request.member, procedure, key)
-    return "Forgot the app’s answers. Once this is published, the next verified run learns them."
+    return _("Forgot the app’s answers. Once this is published, the next verified run learns them.")
 
 
 @redrawing
 def step_remove_result(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     editing.remove_result(request.member, procedure, key)
-    return "Removed the picture of the result."
+    return _("Removed the picture of the result.")
 
 
 @redrawing
@@ -195,7 +208,7 @@ def step_append(request: MemberRequest, procedure: Procedure) -> None:
 def step_picture(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponseBase:
     editable(request, pk)
     if "picture" not in request.FILES:
-        raise Invalid("Choose a picture.", field="picture")
+        raise Invalid(say("Choose a picture."), field="picture")
     # It is decoded before the draft is locked.
     picture = pictures.read_upload(cast(Any, request.FILES["picture"]))
     change = partial(pictures.set_picture, picture=picture, below="below" in request.GET)
@@ -209,47 +222,51 @@ def step_picture(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponseBas
 @redrawing
 def step_remove_picture(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     pictures.remove_picture(request.member, procedure, key)
-    return "Removed the picture. Undo brings it back."
+    return _("Removed the picture. Undo brings it back.")
 
 
 @redrawing
 def step_heading(request: MemberRequest, procedure: Procedure, key: UUID) -> None:
-    editing.edit_step(request.member, procedure, key, heading="New section")
+    editing.edit_step(request.member, procedure, key, heading=_("New section"))
 
 
 @redrawing
 def step_move(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     step_order.move_step(request.member, procedure, key, require_valid(forms.MoveForm(request.POST))["to"])
-    return f"It is step {drafts.get_step(procedure.latest, key).position + 1} now."
+    return _("It is step {number} now.").format(number=drafts.get_step(procedure.latest, key).position + 1)
 
 
 @redrawing
 def step_duplicate(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
-    return f"The copy is step {step_order.duplicate_step(request.member, procedure, key).position + 1}."
+    return _("The copy is step {number}.").format(
+        number=step_order.duplicate_step(request.member, procedure, key).position + 1
+    )
 
 
 @redrawing
 def step_merge(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     step = step_order.merge_steps(request.member, procedure, key)
     if step.kind == Step.Kind.MANUAL and step.target:
-        return "Merged. A step highlights only one control, so people now confirm this one."
-    return "Merged."
+        return _("Merged. A step highlights only one control, so people now confirm this one.")
+    return _("Merged.")
 
 
 @redrawing
 def step_delete(request: MemberRequest, procedure: Procedure, key: UUID) -> str:
     step_order.delete_step(request.member, procedure, key)
-    return "Deleted the step. Undo brings it back."
+    return _("Deleted the step. Undo brings it back.")
 
 
 @redrawing
 def undo(request: MemberRequest, procedure: Procedure) -> str:
-    return f"Undid {drafts.undo(request.member, procedure)}."
+    # Translators: {change} names a change, such as “deleting a step”.
+    return _("Undid {change}.").format(change=words(drafts.undo(request.member, procedure)))
 
 
 @redrawing
 def redo(request: MemberRequest, procedure: Procedure) -> str:
-    return f"Redid {drafts.redo(request.member, procedure)}."
+    # Translators: {change} names a change, such as “deleting a step”.
+    return _("Redid {change}.").format(change=words(drafts.redo(request.member, procedure)))
 
 
 @form_view
@@ -287,14 +304,19 @@ def step_markup(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
             shown = request.POST.get("seen", expected)
             if shown != expected and not drafts.find_own_edit(request.member, procedure, shown):
                 editor = drafts.last_editor(request.member, procedure)
-                raise Outdated(f"{editor} has changed this step meanwhile. Save again to keep your marks.")
+                raise Outdated(
+                    say(
+                        "{editor} has changed this step meanwhile. Save again to keep your marks.",
+                        editor=editor,
+                    )
+                )
             editing.edit_step(request.member, procedure, key, markup=markup)
             if "redact" in request.POST:
                 query = urlencode({"next": request.path})
                 return redirect(f"{reverse('operations:redact', args=[step.screenshot_id])}?{query}")
             return redirect_to_editor(procedure, key)
         except (Invalid, Outdated) as refusal:
-            context["problem"] = refusal.message
+            context["problem"] = words(refusal.message)
     return render(request, "procedures/markup.html", context)
 
 

@@ -7,6 +7,8 @@ from django.shortcuts import render
 
 from composer.text.plain import to_plain
 from core.errors import Conflict
+from core.messages import say
+from infra.languages import words
 from infra.web.views import attachment
 from procedures.exports.handout import build_handout
 from procedures.exports.html import write_article
@@ -48,7 +50,7 @@ def _download_or_progress(
     try:
         context["video"] = videos.ensure_video(source, format)
     except Conflict as refusal:
-        context["problem"] = refusal.message
+        context["problem"] = words(refusal.message)
     return render(request, "procedures/video.html", context)
 
 
@@ -73,6 +75,6 @@ def collection_export(request: MemberRequest, pk: UUID, format: str) -> HttpResp
 def procedure_article(request: MemberRequest, pk: UUID) -> HttpResponse:
     """Return the procedure as HTML and plain text, for the clipboard."""
     handout = build_handout(version := visible(request, pk).current)
-    log_export(version, "for a help centre", request.member.user)
+    log_export(version, say("for a help centre"), request.member.user)
     text = "\n".join(f"{each.number}. {to_plain(each.document)}" for each in handout.entries)
     return JsonResponse({"text/html": write_article(handout), "text/plain": text})

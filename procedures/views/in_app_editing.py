@@ -7,8 +7,11 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from core.errors import Conflict, Invalid
+from infra.languages import words
 from infra.web.forms import require_valid
 from infra.web.views import form_view
 from procedures.exports.scripts import step_url
@@ -22,11 +25,11 @@ from teams.access import MemberRequest, get_visible, member_required
 
 
 class ReturnForm(forms.Form):
-    recording = forms.UUIDField(required=False)
+    recording = forms.UUIDField(required=False, label=gettext_lazy("Recording"))
 
 
 class TestForm(forms.Form):
-    test = forms.IntegerField(required=False)
+    test = forms.IntegerField(required=False, label=gettext_lazy("Test"))
 
 
 @form_view
@@ -38,9 +41,13 @@ def record_more(
     steps = procedure.latest.steps.all()
     after = get_object_or_404(steps, key=key) if key else None
     near = steps.filter(position__gt=after.position if after else -1).exclude(url="").first() or after
-    where = f"after step {after.position + 1}" if after else "at the start"
     answer = "".join(after.options[option:][:1]) if after and option is not None else ""
-    title = f"Record the steps for “{answer}”" if answer else f"Record more steps {where}"
+    if answer:
+        title = _("Record the steps for “{answer}”").format(answer=answer)
+    elif after:
+        title = _("Record more steps after step {number}").format(number=after.position + 1)
+    else:
+        title = _("Record more steps at the start")
     context = _context(request, procedure, "insert", title, near, [after] if after else [])
     try:
         if recording:
@@ -50,9 +57,9 @@ def record_more(
                 from_recordings.insert(
                     request.member, procedure, recording, after=key, events=chosen, answer=answer
                 )
-                return _finish(request, procedure, recording, "Added the steps.", key)
+                return _finish(request, procedure, recording, _("Added the steps."), key)
     except (Invalid, Conflict) as refusal:
-        context["problem"] = refusal.message
+        context["problem"] = words(refusal.message)
     return render(request, "procedures/record_more.html", context)
 
 
@@ -61,16 +68,16 @@ def record_more(
 def pick(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
     procedure, recording = editable(request, pk), _recording(request)
     step = get_object_or_404(procedure.latest.steps, key=key)
-    title = f"Pick the control of step {step.position + 1}"
+    title = _("Pick the control of step {number}").format(number=step.position + 1)
     context = _context(request, procedure, "pick", title, step, [step])
     try:
         if recording:
             context["picked"] = from_recordings.find_picked(recording, key)
             if request.method == "POST":
                 from_recordings.pick(request.member, procedure, key, recording)
-                return _finish(request, procedure, recording, "The step has its new control.", key)
+                return _finish(request, procedure, recording, _("The step has its new control."), key)
     except (Invalid, Conflict) as refusal:
-        context["problem"] = refusal.message
+        context["problem"] = words(refusal.message)
     return render(request, "procedures/pick.html", context | {"step": step})
 
 
@@ -81,8 +88,10 @@ def point(
 ) -> HttpResponse:
     procedure, recording = editable(request, pk), _recording(request)
     step = get_object_or_404(procedure.latest.steps.exclude(logic=None), key=key)
-    thing = "the control" if step.is_about_a_control else "a row of the list"
-    title = f"Point at {'the control for the next page' if what == 'next' else thing}"
+    if what == "next":
+        title = _("Point at the control for the next page")
+    else:
+        title = _("Point at the control") if step.is_about_a_control else _("Point at a row of the list")
     near = (
         step
         if step.url
@@ -94,9 +103,9 @@ def point(
             context["picked"] = from_recordings.find_picked(recording, key)
             if request.method == "POST":
                 logic_steps.point(request.member, procedure, key, recording, what)
-                return _finish(request, procedure, recording, "The step knows where to look.", key)
+                return _finish(request, procedure, recording, _("The step knows where to look."), key)
     except (Invalid, Conflict) as refusal:
-        context["problem"] = refusal.message
+        context["problem"] = words(refusal.message)
     return render(
         request, "procedures/point.html", context | {"is_a_list": step.is_about_a_list and what != "next"}
     )
@@ -110,7 +119,7 @@ def compare(request: MemberRequest, pk: UUID) -> HttpResponse:
     kept = require_valid(ReturnForm({"recording": request.GET.get("existing")}))["recording"]
     recording = made or (get_visible(Recording, request.member, pk=kept) if kept else None)
     context = _context(
-        request, procedure, "insert", "Record another way to do it", procedure.latest.start, []
+        request, procedure, "insert", _("Record another way to do it"), procedure.latest.start, []
     )
     try:
         if recording:
@@ -118,9 +127,9 @@ def compare(request: MemberRequest, pk: UUID) -> HttpResponse:
             if request.method == "POST":
                 test = require_valid(TestForm(request.POST))["test"]
                 step = alternatives.add_branch(request.member, procedure, recording, test)
-                return _finish(request, procedure, made, "Added the branch.", step.key)
+                return _finish(request, procedure, made, _("Added the branch."), step.key)
     except (Invalid, Conflict) as refusal:
-        context["problem"] = refusal.message
+        context["problem"] = words(refusal.message)
     return render(
         request,
         "procedures/compare.html",
@@ -134,7 +143,7 @@ def follow(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure, recording = editable(request, pk), _recording(request)
     steps, written = list(procedure.latest.steps.all()), from_recordings.list_unattached(procedure)
     start = next((each for each in steps if each.url), None)
-    context = _context(request, procedure, "follow", "Follow it in the app", start, steps)
+    context = _context(request, procedure, "follow", _("Follow it in the app"), start, steps)
     try:
         if recording:
             new, keys = (
@@ -146,9 +155,11 @@ def follow(request: MemberRequest, pk: UUID) -> HttpResponse:
             context["recorded"] = [(each, homes.get(each.key)) for each in new]
             if request.method == "POST":
                 from_recordings.attach(request.member, procedure, recording, homes)
-                return _finish(request, procedure, recording, "The steps have controls and conditions.", None)
+                return _finish(
+                    request, procedure, recording, _("The steps have controls and conditions."), None
+                )
     except (Invalid, Conflict) as refusal:
-        context["problem"] = refusal.message
+        context["problem"] = words(refusal.message)
     return render(request, "procedures/follow.html", context | {"written": written})
 
 
@@ -168,16 +179,16 @@ def _context(
     origins = procedure.site.exact_origins if procedure.site else []
     # A step on a record's page must not open the recorded record.
     url = step_url(start) if start and start.url and not start.bound.page else next(iter(origins), None)
-    words = [each.lead + each.words for each in script]
-    edit = {"kind": kind, "title": title, "url": url, "script": words, "back": request.path}
+    lines = [each.lead + each.words for each in script]
+    edit = {"kind": kind, "title": title, "url": url, "script": lines, "back": request.path}
     return {"procedure": procedure, "in_app_edit": edit}
 
 
 def _finish(
-    request: MemberRequest, procedure: Procedure, recording: Recording | None, words: str, key: UUID | None
+    request: MemberRequest, procedure: Procedure, recording: Recording | None, notice: str, key: UUID | None
 ) -> HttpResponse:
     """Trash the recording, since mining would mistake this fragment for a task, and return to the editor."""
     if recording:
         trash.delete(request.member, recording)
-    messages.success(request, words)
+    messages.success(request, notice)
     return redirect_to_editor(procedure, key)

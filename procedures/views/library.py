@@ -3,6 +3,7 @@ from uuid import UUID
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in
@@ -64,7 +65,7 @@ def folder_edit(request: MemberRequest, pk: UUID) -> HttpResponse:
     form = FolderForm(
         request.POST or None, request.member, initial={"name": folder.name, "parent": folder.parent_id}
     )
-    form.fields["name"].label = "Name"
+    form.fields["name"].label = _("Name")
     if form.is_valid():
         with refusals_shown_in(form):
             library.save_folder(request.member, folder, **form.cleaned_data)

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
 
 from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view
@@ -28,7 +29,7 @@ def add(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpRespon
         with refusals_shown_in(form):
             step = logic_steps.add(request.member, procedure, kind=kind, after=key, **form.settings())
             return redirect_to_editor(procedure, step.key)
-    where = f"After step {at}" if at else "At the start"
+    where = _("After step {number}").format(number=at) if at else _("At the start")
     context = {"procedure": procedure, "form": form, "kind": kind, "title": TITLES[kind], "where": where}
     return render(request, "procedures/logic.html", context)
 
@@ -45,7 +46,7 @@ def change(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
     if form.is_valid():
         with refusals_shown_in(form):
             logic_steps.change(request.member, procedure, key, **form.settings())
-            messages.success(request, "Changed the step.")
+            messages.success(request, _("Changed the step."))
             return redirect_to_editor(procedure, key)
     context = {
         "procedure": procedure,
@@ -54,4 +55,8 @@ def change(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
         "title": TITLES[step.kind],
         "step": step,
     }
-    return render(request, "procedures/logic.html", context | {"where": f"Step {step.position + 1}"})
+    return render(
+        request,
+        "procedures/logic.html",
+        context | {"where": _("Step {number}").format(number=step.position + 1)},
+    )

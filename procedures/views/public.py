@@ -13,6 +13,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from core.errors import NotFound
+from infra.languages import words
 from procedures.models import PublicLink, Step
 from procedures.services.sharing import get_link, get_shared_version
 from procedures.views.reading import picture_response
@@ -32,7 +33,9 @@ def public(view: View) -> View:
         try:
             response = view(request, **arguments)
         except NotFound as refusal:
-            response = render(request, "procedures/withdrawn.html", {"message": refusal.message}, status=404)
+            response = render(
+                request, "procedures/withdrawn.html", {"message": words(refusal.message)}, status=404
+            )
         response["X-Robots-Tag"] = "noindex"
         return response
 

@@ -13,7 +13,7 @@ from procedures.exports.pictures import render_picture
 from procedures.forms import CommentForm
 from procedures.models import Collection, Comment, Procedure, Step
 from procedures.services import comments, library
-from procedures.services.exporting import FORMATS
+from procedures.services.exporting import formats_of
 from procedures.services.from_recordings import list_unattached
 from procedures.views.access import get_draft, get_version, visible
 from recorder.images import Picture
@@ -35,7 +35,7 @@ def procedure_detail(
     context = {
         "procedure": procedure,
         "version": version,
-        "formats": FORMATS,
+        "formats": formats_of(version),
         "steps": steps,
         "threads": threads,
         "stray_comments": [each for key in other_keys for each in threads[key]],

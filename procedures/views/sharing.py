@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in, require_valid
@@ -49,7 +50,7 @@ def link_create(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def link_revoke(request: MemberRequest, pk: UUID) -> HttpResponse:
     sharing.revoke_link(request.member, link := get_visible(PublicLink, request.member, pk=pk))
-    messages.success(request, "Revoked the link.")
+    messages.success(request, _("Revoked the link."))
     return redirect(f"{link.subject.get_absolute_url()}share/")
 
 
@@ -85,5 +86,5 @@ def assignment_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def assignment_done(request: MemberRequest, pk: UUID) -> HttpResponse:
     sharing.mark_as_done(request.member, get_visible(Assignment, request.member, pk=pk))
-    messages.success(request, "Marked it as done.")
+    messages.success(request, _("Marked it as done."))
     return redirect(next_url(request, "/"))

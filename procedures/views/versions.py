@@ -5,9 +5,13 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_POST
 
 from core.errors import Outdated
+from core.messages import say, sentences
+from infra.languages import words
 from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view, paginate
 from procedures.forms import ReviewForm, VerdictForm
@@ -33,7 +37,7 @@ def create(request: MemberRequest, pk: UUID) -> HttpResponseBase:
 @member_required
 def learn_again(request: MemberRequest, pk: UUID) -> HttpResponse:
     relearn(request.member, editable(request, pk))
-    messages.success(request, "The draft has the latest steps and conditions, and keeps editors’ changes.")
+    messages.success(request, _("The draft has the latest steps and conditions, and keeps editors’ changes."))
     return redirect("procedures:edit", pk)
 
 
@@ -48,7 +52,10 @@ def publish(request: MemberRequest, pk: UUID) -> HttpResponse:
             version = publishing.publish(request.member, procedure)
     except Outdated as refusal:
         return _report_conflict(request, procedure, refusal)
-    messages.success(request, f"Published version {version.number}. Everyone in the team can use it now.")
+    messages.success(
+        request,
+        _("Published version {number}. Everyone in the team can use it now.").format(number=version.number),
+    )
     return redirect(procedure)
 
 
@@ -69,7 +76,7 @@ def discard(request: MemberRequest, pk: UUID) -> HttpResponse:
 def review(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure, member = editable(request, pk), request.member
     if procedure.draft is None:
-        messages.info(request, "This procedure has no changes to review.")
+        messages.info(request, _("This procedure has no changes to review."))
         return redirect(procedure)
     verdict = request.POST.get("verdict")
     asking = ReviewForm(request.POST if request.method == "POST" and not verdict else None, member)
@@ -98,16 +105,22 @@ def review(request: MemberRequest, pk: UUID) -> HttpResponse:
 def history(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure = visible(request, pk)
     versions = procedure.versions.exclude(number=None).order_by("-number")
-    choices = [(str(number), f"Version {number}") for number in versions.values_list("number", flat=True)]
-    choices[:0] = [("draft", "The draft")] if procedure.draft and request.member.can_edit else []
-    names = [name for name, _ in choices]
+    choices = [
+        (str(number), _("Version {number}").format(number=number))
+        for number in versions.values_list("number", flat=True)
+    ]
+    choices[:0] = [("draft", _("The draft"))] if procedure.draft and request.member.can_edit else []
+    names = list(dict(choices))
     new, old = request.GET.get("new", names[0]), request.GET.get("old", names[:2][-1])
     if not {old, new} <= set(names):
         raise Http404
     context = {
         "procedure": procedure,
         "page": paginate(request, versions.select_related("published_by")),
-        "sides": [("old", "Compare", old), ("new", "With", new)],
+        "sides": [
+            ("old", _("Compare"), old),
+            ("new", pgettext("compare one version with another", "With"), new),
+        ],
         "choices": choices,
         "comparison": compare(_get_named_version(procedure, old), _get_named_version(procedure, new)),
     }
@@ -119,7 +132,10 @@ def history(request: MemberRequest, pk: UUID) -> HttpResponse:
 def restore(request: MemberRequest, pk: UUID, number: int) -> HttpResponse:
     procedure = editable(request, pk)
     drafts.restore(request.member, procedure, get_version(procedure, number))
-    messages.success(request, f"The draft is now as version {number} was. Publish it, or undo that.")
+    messages.success(
+        request,
+        _("The draft is now as version {number} was. Publish it, or undo that.").format(number=number),
+    )
     return redirect("procedures:edit", pk)
 
 
@@ -141,7 +157,7 @@ def unarchive(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     publishing.delete(request.member, editable(request, pk))
-    messages.success(request, "The procedure is in the trash.")
+    messages.success(request, _("The procedure is in the trash."))
     return redirect("library")
 
 
@@ -150,5 +166,5 @@ def _get_named_version(procedure: Procedure, name: str) -> Version:
 
 
 def _report_conflict(request: MemberRequest, procedure: Procedure, refusal: Outdated) -> HttpResponse:
-    messages.error(request, f"{refusal.message} This is how it is now.")
+    messages.error(request, words(sentences(refusal.message, say("This is how it is now."))))
     return redirect("procedures:edit", procedure.pk)

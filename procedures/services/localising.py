@@ -1,0 +1,124 @@
+"""Copies of a version and its steps as the current reader gets them. They are only shown, and never saved."""
+
+import copy
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.utils.translation import get_language
+
+from core.messages import Message, with_value, with_values_changed
+from infra.languages import words
+from procedures import rich_text
+from procedures.models import Step, StepPicture, Translation, Version
+from procedures.translations.passages import Passage, detail_passages, step_passages
+from recorder.mining.wording import short_label
+
+
+class Localised(NamedTuple):
+    version: Version
+    steps: list[Step]
+
+
+class _Wording:
+    """One version's translations into the active language."""
+
+    def __init__(self, version: Version, *, takes_outdated: bool) -> None:
+        self.takes_outdated = takes_outdated and version.pk == version.procedure.current.pk
+        rows = Translation.objects.filter(
+            procedure=version.procedure_id, language=get_language(), is_live=True
+        )
+        self.rows = (
+            {each.passage: each for each in rows} if get_language() != version.procedure.language else {}
+        )
+        self.has_outdated = False
+
+    def of(self, passage: Passage) -> rich_text.Stored:
+        row = self.rows.get(passage.key) if passage.text else None
+        if row and self.is_outdated(passage):
+            self.has_outdated = True
+            row = row if self.takes_outdated and passage.has_the_placeholders_of(row.text) else None
+        return (row.text, row.rich_text) if row else (passage.text, passage.rich)
+
+    def is_outdated(self, passage: Passage) -> bool:
+        return passage.key in self.rows and self.rows[passage.key].source != passage.digest
+
+
+def localise(version: Version) -> Localised:
+    """Return a version for reading: translated, with the labels and screenshots of the app in that language."""
+    language, wording = get_language(), _Wording(version, takes_outdated=True)
+    rows = StepPicture.objects.filter(procedure=version.procedure_id, language=language, is_accepted=True)
+    pictures = {(each.step, each.source): each for each in rows.select_related("screenshot")}
+    originals = list(version.steps.select_related("screenshot", "included__published"))
+    steps = [_translated(each, wording, language) for each in originals]
+    for step in steps:
+        if picture := pictures.get((step.key, step.control_digest)):
+            step.show_picture(picture)
+    _translate_answers(originals, steps)
+    shown = copy.copy(version)
+    (shown.title, _), (description, shown.rich_description), _ = map(wording.of, detail_passages(version))
+    labels = {each.label_in(None): each.label_in(language) for each in originals if each.label_in(language)}
+    is_generated = isinstance(description, Message)
+    shown.description = (
+        words(with_values_changed(description, lambda each: labels.get(each) or each))
+        if is_generated
+        else description
+    )
+    shown.is_translation_outdated = wording.has_outdated and wording.takes_outdated
+    if any(each.picture_id for each in steps):
+        shown.result = None  # It would be the only picture in the recorded language.
+    return Localised(shown, steps)
+
+
+def localise_for_a_run(steps: Iterable[Step], app_language: str | None) -> list[Step]:
+    """Return a run's steps with the labels of the app as it is open. An outdated translation is not used."""
+    wordings: dict[UUID, _Wording] = {}
+    found = []
+    for step in steps:
+        if step.version_id not in wordings:
+            wordings[step.version_id] = _Wording(step.version, takes_outdated=False)
+        own = _translated(step.unscoped or step, wordings[step.version_id], app_language)
+        found.append(own.within(step.includers) if step.includers else own)
+    return found
+
+
+def title_for_a_run(version: Version) -> str:
+    return _Wording(version, takes_outdated=True).of(detail_passages(version)[0])[0]
+
+
+def _translated(step: Step, wording: _Wording, app_language: str | None) -> Step:
+    shown, passages = copy.copy(step), {each.key: each for each in step_passages(step, 0)}
+    texts = {key: wording.of(each) for key, each in passages.items()}
+    shown.heading, shown.alt_text = (texts[f"{step.key}.{name}"][0] for name in ("heading", "alt_text"))
+    shown.instruction, shown.rich_instruction = texts[key := f"{step.key}.instruction"]
+    if wording.is_outdated(passages[key]) and shown.instruction != step.instruction:
+        shown.original = step
+    if label := step.label_in(app_language):
+        shown.instruction = with_value(shown.instruction, "label", short_label(label))
+    if step.kind == Step.Kind.QUESTION:
+        shown.options = [texts[f"{step.key}.answer.{at}"][0] for at in range(len(step.options))]
+    names = {key.removeprefix("value."): text for key, (text, _) in texts.items() if key.startswith("value.")}
+    shown.bound = type(step.bound).read(_with_names(step.binding, names)) if wording.rows else step.bound
+    return shown
+
+
+def _translate_answers(originals: list[Step], steps: list[Step]) -> None:
+    answers = {
+        (old.key, answer): new.options[at]
+        for old, new in zip(originals, steps, strict=True)
+        for at, answer in enumerate(old.options)
+    }
+    for step in steps:
+        step.on_answer = (
+            answers.get((step.depends_on, step.on_answer), step.on_answer) if step.depends_on else ""
+        )
+
+
+def _with_names(part: Any, names: Mapping[str, str]) -> Any:
+    """Return a part of a binding, with its slots' labels replaced."""
+    if isinstance(part, list):
+        return [_with_names(each, names) for each in part]
+    if not isinstance(part, dict):
+        return part
+    own = {"label": names[part["key"]]} if "label" in part and part.get("key") in names else {}
+    return {name: _with_names(each, names) for name, each in part.items()} | own
