@@ -5,6 +5,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from automation import services
@@ -34,7 +35,7 @@ def automation(request: MemberRequest) -> HttpResponse:
 def allow(request: MemberRequest, pk: UUID) -> HttpResponse:
     site = get_visible(Site, request.member, pk=pk)
     services.set_permissions(request.member, site, require_valid(PermissionsForm(request.POST)))
-    messages.success(request, f"Saved who may automate “{site}”.")
+    messages.success(request, _("Saved who may automate “{site}”.").format(site=site))
     return redirect("automation:automation")
 
 

@@ -1,17 +1,20 @@
 """Tasks that the agent is given, their steps, and what a team lets it spend."""
 
 from functools import cached_property
-from typing import Self, get_args
+from typing import Any, Self
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from automation.agent.engine.state import State, Step
 from core.language.text import shorten
+from core.messages import say_count
 from core.protocol.run_view import RunStatus
 from core.screen.elements import Screen
 from guidance.runs.models import Execution
+from infra.languages import words
 from infra.models import TeamOwned
 from procedures.models import Procedure
 from recorder.models import Screenshot
@@ -19,6 +22,11 @@ from teams.models import Membership, OwnersQuerySet, Site, TeamQuerySet
 
 # The version of the JSON in this app's rows. A state carries its own.
 FORMAT = 1
+STATUSES: dict[RunStatus, Any] = {
+    "running": _("Running"),
+    "completed": _("Completed"),
+    "stopped": _("Stopped"),
+}
 
 
 class TaskQuerySet(TeamQuerySet["Task"]):
@@ -35,16 +43,18 @@ class TaskStepQuerySet(TeamQuerySet["TaskStep"]):
 class Task(TeamOwned):
     """A goal that one person has given the agent, on one site."""
 
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("user"), related_name="+"
+    )
     request_id = models.CharField(max_length=200, editable=False, help_text="Makes a resent start harmless.")
-    site = models.ForeignKey(Site, models.CASCADE, related_name="+")
-    origin = models.CharField(max_length=300, help_text="The one of the site's that it began on.")
-    goal = models.TextField()
+    site = models.ForeignKey(Site, models.CASCADE, verbose_name=_("site"), related_name="+")
+    origin = models.CharField(
+        _("origin"), max_length=300, help_text=_("The one of the site's that it began on.")
+    )
+    goal = models.TextField(_("goal"))
     browser = models.CharField(max_length=200, editable=False, help_text="The one that acts in it.")
     capabilities = models.TextField(editable=False, help_text="Of that client, between spaces.")
-    status = models.CharField(
-        max_length=20, choices=[(name, name.capitalize()) for name in get_args(RunStatus)], default="running"
-    )
+    status = models.CharField(_("status"), max_length=20, choices=STATUSES, default="running")
     snapshot = models.JSONField(default=dict, editable=False)
     revision = models.PositiveIntegerField(default=0, editable=False)
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
@@ -59,7 +69,7 @@ class Task(TeamOwned):
         help_text="One under way for it.",
     )
     draft = models.ForeignKey(Procedure, models.SET_NULL, null=True, editable=False, related_name="+")
-    finished_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(_("finished at"), null=True, blank=True)
 
     objects = TaskQuerySet.as_manager()
 
@@ -68,6 +78,8 @@ class Task(TeamOwned):
         constraints = [
             models.UniqueConstraint(fields=["team", "user", "request_id"], name="one_task_a_request")
         ]
+        verbose_name = _("task")
+        verbose_name_plural = _("tasks")
 
     def __str__(self) -> str:
         return shorten(self.goal, 120)
@@ -99,13 +111,15 @@ class Task(TeamOwned):
 
 
 class TaskStep(TeamOwned):
-    task = models.ForeignKey(Task, models.CASCADE, related_name="steps")
-    number = models.PositiveIntegerField()
+    task = models.ForeignKey(Task, models.CASCADE, verbose_name=_("task"), related_name="steps")
+    number = models.PositiveIntegerField(_("number"))
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    data = models.JSONField()
+    data = models.JSONField(_("data"))
     screen_data = models.JSONField(null=True, editable=False, help_text="The one that it was taken on.")
-    is_a_deed = models.BooleanField(help_text="Something was done in the app, or may have been.")
-    is_a_write = models.BooleanField()
+    is_a_deed = models.BooleanField(
+        _("is a deed"), help_text=_("Something was done in the app, or may have been.")
+    )
+    is_a_write = models.BooleanField(_("is a write"))
     run = models.ForeignKey(Execution, models.SET_NULL, null=True, editable=False, related_name="+")
 
     objects = TaskStepQuerySet.as_manager()
@@ -113,9 +127,11 @@ class TaskStep(TeamOwned):
     class Meta:
         ordering = ["number"]
         constraints = [models.UniqueConstraint(fields=["task", "number"], name="one_step_a_number")]
+        verbose_name = _("task step")
+        verbose_name_plural = _("task steps")
 
     def __str__(self) -> str:
-        return self.step.words
+        return words(self.step.words)
 
     @cached_property
     def step(self) -> Step:
@@ -139,7 +155,7 @@ class TaskPicture(TeamOwned):
         constraints = [models.UniqueConstraint(fields=["task", "number"], name="one_picture_a_number")]
 
     def __str__(self) -> str:
-        return f"Picture of step {self.number}"
+        return _("Picture of step {number}").format(number=self.number)
 
 
 class Budget(TeamOwned):
@@ -153,4 +169,4 @@ class Budget(TeamOwned):
         constraints = [models.UniqueConstraint(fields=["team"], name="one_budget_a_team")]
 
     def __str__(self) -> str:
-        return f"{self.tokens:,} tokens a month"
+        return words(say_count("{count:,} tokens a month", "{count:,} tokens a month", self.tokens))

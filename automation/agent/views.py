@@ -3,6 +3,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from automation.agent.forms import BudgetForm
@@ -47,5 +48,5 @@ def task_save(request: MemberRequest, pk: UUID) -> HttpResponse:
 def budget_save(request: MemberRequest) -> HttpResponse:
     request.member.require_owner()
     budgets.set_budget(request.member, require_valid(BudgetForm(request.POST))["tokens"])
-    messages.success(request, "Saved the agent’s budget.")
+    messages.success(request, _("Saved the agent’s budget."))
     return redirect("automation:automation")

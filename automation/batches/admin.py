@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
 
 from automation.batches.models import Batch, BatchRow
 from automation.batches.services import batches
@@ -11,7 +12,7 @@ class BatchAdmin(TeamAdmin):
     list_filter = ["status"]
     list_select_related = ["procedure__published", "user"]
     search_fields = ["name", "user__email"]
-    actions = [service_action(batches.stop, "Stop the selected batches", "Stopped")]
+    actions = [service_action(batches.stop, _("Stop the selected batches"), _("Stopped"))]
 
 
 @admin.register(BatchRow)

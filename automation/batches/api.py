@@ -5,6 +5,7 @@ from uuid import UUID
 from babel import Locale, UnknownLocaleError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
 from django_filters import CharFilter, FilterSet, UUIDFilter
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_field
@@ -19,11 +20,20 @@ from automation.batches.views import RESULTS, VERDICTS, results_response
 from core import limits
 from guidance.runs.services.run_views import build_run_view
 from infra.api.fields import ModelSerializer, TextField, VisibleField
+from infra.languages import words
 from procedures.models import Procedure
 from teams.api.base import TeamViewSet
 
 
+class WordsField(serializers.CharField):
+    """A sentence that the side panel shows. A program names no language, so it gets English."""
+
+    def to_representation(self, value: str) -> str:
+        return words(value)
+
+
 class BatchRowSerializer(ModelSerializer):
+    reason = WordsField(required=False, allow_blank=True, help_text="Why it is not done.")
     status = serializers.CharField(help_text=f"One of {', '.join(BatchRow.Status.values)}.")
     cells = serializers.ListField(source="texts", child=serializers.CharField())
     role = serializers.CharField(
@@ -50,6 +60,7 @@ class OpenRowSerializer(serializers.Serializer):
 
 
 class BatchSerializer(ModelSerializer):
+    reason = WordsField(required=False, allow_blank=True, help_text="Why it has paused by itself.")
     title = serializers.CharField(source="procedure", help_text="The procedure’s title.")
     user = serializers.EmailField(source="user.email")
     status = serializers.CharField(help_text=f"One of {', '.join(Batch.Status.values)}.")
@@ -65,7 +76,7 @@ class BatchSerializer(ModelSerializer):
 
 class BatchDetailSerializer(BatchSerializer):
     header = serializers.ListField(child=serializers.CharField())
-    notes = serializers.ListField(child=serializers.CharField())
+    notes = serializers.ListField(source="parsed_notes", child=WordsField())
     columns = serializers.DictField(child=serializers.IntegerField())
     unused_columns = serializers.ListField(child=serializers.CharField(), help_text="The columns’ names.")
     if_empty = serializers.DictField(child=serializers.CharField())
@@ -106,13 +117,13 @@ class NewBatchSerializer(serializers.Serializer):
         try:
             return base64.b64decode("".join(text.split()), validate=True)
         except ValueError:
-            raise serializers.ValidationError("This is not base64.") from None
+            raise serializers.ValidationError(_("This is not base64.")) from None
 
     def validate_locale(self, name: str) -> Locale:
         try:
             return Locale.parse(name.replace("-", "_"))
         except (UnknownLocaleError, ValueError):
-            raise serializers.ValidationError("Give a language such as en-GB.") from None
+            raise serializers.ValidationError(_("Give a language such as en-GB.")) from None
 
 
 class BatchChoicesSerializer(serializers.Serializer):
@@ -225,7 +236,7 @@ class BatchViewSet(TeamViewSet):
 
     @extend_schema(
         parameters=[OpenApiParameter("as", enum=list(RESULTS), default="csv")],
-        responses={(200, media_type): OpenApiTypes.BINARY for _, media_type in RESULTS.values()},
+        responses={(200, media_type): OpenApiTypes.BINARY for _write, media_type in RESULTS.values()},
     )
     @action(detail=True)
     def results(self, request: Request, pk: UUID) -> HttpResponse:

@@ -5,9 +5,12 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Count, Q
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from automation.batches.sheets.cells import Cell, Role
+from core.messages import from_json
 from guidance.runs.models import FORMAT, Execution
+from infra.languages import MessageField
 from infra.models import TeamOwned
 from procedures.models import Procedure
 from teams.models import Membership, TeamQuerySet
@@ -33,28 +36,40 @@ class BatchRowQuerySet(TeamQuerySet["BatchRow"]):
 
 class Batch(TeamOwned):
     class Status(models.TextChoices):
-        DRAFT = "draft", "Not started"
-        RUNNING = "running", "Under way"
-        PAUSED = "paused"
-        STOPPED = "stopped"
-        FINISHED = "finished"
+        DRAFT = "draft", _("Not started")
+        RUNNING = "running", _("Under way")
+        PAUSED = "paused", _("Paused")
+        STOPPED = "stopped", _("Stopped")
+        FINISHED = "finished", _("Finished")
 
-    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="batches")
-    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    name = models.CharField(max_length=200, help_text="The file’s.")
-    origin = models.CharField(max_length=300, blank=True, help_text="Where the procedure’s site is.")
-    status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT)
-    reason = models.TextField(blank=True, help_text="Why it has paused by itself.")
-    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    header = models.JSONField()
-    notes = models.JSONField(default=list, help_text="On how the file was read.")
-    columns = models.JSONField(default=dict, help_text="By an input’s key, the place of its column, from 0.")
-    if_empty = models.JSONField(
-        default=dict, help_text="By an input’s key, what the person chose for its empty cells."
+    procedure = models.ForeignKey(
+        Procedure, models.CASCADE, verbose_name=_("procedure"), related_name="batches"
     )
-    skips_stuck_rows = models.BooleanField(default=False, help_text="Otherwise they are handed over.")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("user"), related_name="+"
+    )
+    name = models.CharField(_("name"), max_length=200, help_text=_("The file’s."))
+    origin = models.CharField(
+        _("origin"), max_length=300, blank=True, help_text=_("Where the procedure’s site is.")
+    )
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.DRAFT)
+    reason = MessageField(_("reason"), blank=True, help_text=_("Why it has paused by itself."))
+    format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
+    header = models.JSONField(_("header"))
+    notes = models.JSONField(_("notes"), default=list, help_text=_("On how the file was read."))
+    columns = models.JSONField(
+        _("columns"), default=dict, help_text=_("By an input’s key, the place of its column, from 0.")
+    )
+    if_empty = models.JSONField(
+        _("if empty"),
+        default=dict,
+        help_text=_("By an input’s key, what the person chose for its empty cells."),
+    )
+    skips_stuck_rows = models.BooleanField(
+        _("skips stuck rows"), default=False, help_text=_("Otherwise they are handed over.")
+    )
     runs_repeats = models.BooleanField(
-        default=False, help_text="Of an earlier row, here or in another batch."
+        _("runs repeats"), default=False, help_text=_("Of an earlier row, here or in another batch.")
     )
     approved = models.JSONField(default=list, editable=False, help_text="The steps that need no more asking.")
     stuck_in_a_row = models.PositiveSmallIntegerField(default=0, editable=False)
@@ -65,13 +80,18 @@ class Batch(TeamOwned):
     class Meta:
         db_table = "guidance_batch"
         ordering = ["-created_at"]
-        verbose_name_plural = "batches"
+        verbose_name = _("batch")
+        verbose_name_plural = _("batches")
 
     def __str__(self) -> str:
         return self.name
 
     def get_absolute_url(self) -> str:
         return reverse("batches:batch", args=[self.pk])
+
+    @property
+    def parsed_notes(self) -> list[str]:
+        return list(map(from_json, self.notes))
 
     @property
     def unused_columns(self) -> list[str]:
@@ -94,26 +114,26 @@ class Batch(TeamOwned):
 
 class BatchRow(TeamOwned):
     class Status(models.TextChoices):
-        WAITING = "waiting"
-        RUNNING = "running", "Under way"
-        DONE = "done"
-        CONFIRMED = "confirmed", "Done, not verified"
-        UNSURE = "unsure", "Check in the app"
-        REFUSED = "refused", "Refused by the app"
-        SKIPPED = "skipped"
-        INVALID = "invalid", "Left out"
+        WAITING = "waiting", _("Waiting")
+        RUNNING = "running", _("Under way")
+        DONE = "done", _("Done")
+        CONFIRMED = "confirmed", _("Done, not verified")
+        UNSURE = "unsure", _("Check in the app")
+        REFUSED = "refused", _("Refused by the app")
+        SKIPPED = "skipped", _("Skipped")
+        INVALID = "invalid", _("Left out")
 
-    batch = models.ForeignKey(Batch, models.CASCADE, related_name="rows")
-    number = models.PositiveIntegerField(help_text="As in the spreadsheet.")
-    data = models.JSONField(help_text="Its cells.")
-    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
-    reason = models.TextField(blank=True, help_text="Why it is not done.")
+    batch = models.ForeignKey(Batch, models.CASCADE, verbose_name=_("batch"), related_name="rows")
+    number = models.PositiveIntegerField(_("number"), help_text=_("As in the spreadsheet."))
+    data = models.JSONField(_("data"), help_text=_("Its cells."))
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.WAITING)
+    reason = MessageField(_("reason"), blank=True, help_text=_("Why it is not done."))
     fingerprint = models.CharField(max_length=32, blank=True, editable=False, help_text="Of its inputs.")
     tries = models.PositiveIntegerField(default=0, editable=False)
     execution = models.ForeignKey(
         Execution, models.RESTRICT, null=True, editable=False, related_name="+", help_text="The latest."
     )
-    ended_at = models.DateTimeField(null=True, blank=True)
+    ended_at = models.DateTimeField(_("ended at"), null=True, blank=True)
 
     objects = BatchRowQuerySet.as_manager()
 
@@ -126,9 +146,11 @@ class BatchRow(TeamOwned):
                 fields=["batch"], condition=Q(status="running"), name="one_row_at_a_time"
             ),
         ]
+        verbose_name = _("batch row")
+        verbose_name_plural = _("batch rows")
 
     def __str__(self) -> str:
-        return f"Row {self.number}"
+        return _("Row {number}").format(number=self.number)
 
     @cached_property
     def cells(self) -> list[Cell]:

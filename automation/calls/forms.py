@@ -2,11 +2,13 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from django import forms
-from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from automation.batches.models import Batch
 from automation.calls.models import RunSchedule
 from automation.forms import ROLES
+from automation.schedules.forms import time_hint
 from core import limits
 from core.screen.bindings import Slot
 from guidance.runs.services.inputs import optional_keys, slots_of, with_current_keys
@@ -18,29 +20,31 @@ PREFIX = "inputs."
 
 
 class ToolForm(forms.Form):
-    role = forms.ChoiceField(label="Whose agents may run it", choices=ROLES, required=False)
+    role = forms.ChoiceField(label=_("Whose agents may run it"), choices=ROLES, required=False)
     approves = forms.BooleanField(
-        label="Change data without asking",
+        label=_("Change data without asking"),
         required=False,
-        help_text="Otherwise each run waits at its first change, until a person approves it here.",
+        help_text=_("Otherwise each run waits at its first change, until a person approves it here."),
     )
 
 
 class RunScheduleForm(forms.Form):
-    every = forms.ChoiceField(label="How often", choices=RunSchedule.Every)
-    at = forms.TimeField(widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    every = forms.ChoiceField(label=_("How often"), choices=RunSchedule.Every)
+    at = forms.TimeField(
+        label=pgettext_lazy("time of day", "At"), widget=forms.TimeInput({"type": "time"}, "%H:%M")
+    )
     approves = ToolForm.base_fields["approves"]
     repeats_rows = forms.BooleanField(
-        label="Do all rows again each time", required=False, help_text="Otherwise each row is done once."
+        label=_("Do all rows again each time"),
+        required=False,
+        help_text=_("Otherwise each row is done once."),
     )
 
     def __init__(self, data: Any, schedule: RunSchedule, procedure: Procedure, batch: Batch | None) -> None:
         steps = [] if batch else expand_steps(procedure.current)
         given = {PREFIX + key: each for key, each in with_current_keys(steps, schedule.inputs).items()}
         super().__init__(data, initial=forms.model_to_dict(schedule) | given)
-        self.fields[
-            "at"
-        ].help_text = f"{timezone.get_current_timezone_name()}. For every hour, only its minutes count."
+        self.fields["at"].help_text = time_hint()
         if not batch:
             del self.fields["repeats_rows"]
         for key, slot in slots_of(steps).items():
@@ -58,8 +62,8 @@ def _field_for(slot: Slot, *, is_optional: bool) -> forms.Field:
     if slot.offered:
         widget = forms.Select(choices=[(each, each) for each in ("", *slot.offered)])
     elif slot.type == "list":
-        widget = forms.Textarea({"rows": 4, "placeholder": "One item a line"})
-    label = slot.label + " (optional)" * is_optional
+        widget = forms.Textarea({"rows": 4, "placeholder": _("One item a line")})
+    label = _("{label} (optional)").format(label=slot.label) if is_optional else slot.label
     return forms.CharField(
         label=label, required=False, initial=slot.default, max_length=limits.VALUE_CHARS, widget=widget
     )

@@ -1,11 +1,13 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from automation.batches.models import Batch
 from automation.schedules.models import Timing
 from core.protocol.autopilot import Approval
 from guidance.engine.autopilot.transitions import due_approval
 from guidance.runs.models import FORMAT, Execution
+from infra.languages import MessageField
 from infra.models import TeamOwned
 from procedures.models import Procedure, Step
 from teams.models import EditorsQuerySet, Membership, TeamQuerySet
@@ -14,23 +16,43 @@ from teams.models import EditorsQuerySet, Membership, TeamQuerySet
 class RunSchedule(Timing):
     """A procedure or a batch that the server runs at set times."""
 
-    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="run_schedules")
-    batch = models.ForeignKey(Batch, models.CASCADE, null=True, blank=True, related_name="+")
-    member = models.ForeignKey(Membership, models.CASCADE, related_name="+", help_text="Whom it runs as.")
-    origin = models.CharField(max_length=300, blank=True, help_text="By default the site's own.")
+    procedure = models.ForeignKey(
+        Procedure, models.CASCADE, verbose_name=_("procedure"), related_name="run_schedules"
+    )
+    batch = models.ForeignKey(
+        Batch, models.CASCADE, verbose_name=_("batch"), null=True, blank=True, related_name="+"
+    )
+    member = models.ForeignKey(
+        Membership,
+        models.CASCADE,
+        verbose_name=_("member"),
+        related_name="+",
+        help_text=_("Whom it runs as."),
+    )
+    origin = models.CharField(
+        _("origin"), max_length=300, blank=True, help_text=_("By default the site's own.")
+    )
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    inputs = models.JSONField(default=dict, blank=True)
-    approves = models.BooleanField(default=False, help_text="It changes data without asking a person.")
-    repeats_rows = models.BooleanField(default=False, help_text="It does all of the batch's rows each time.")
-    problem = models.TextField(blank=True, editable=False, help_text="Why it did not start the last time.")
+    inputs = models.JSONField(_("inputs"), default=dict, blank=True)
+    approves = models.BooleanField(
+        _("approves"), default=False, help_text=_("It changes data without asking a person.")
+    )
+    repeats_rows = models.BooleanField(
+        _("repeats rows"), default=False, help_text=_("It does all of the batch's rows each time.")
+    )
+    problem = MessageField(blank=True, editable=False, help_text="Why it did not start the last time.")
 
     objects = EditorsQuerySet.as_manager()
 
     class Meta:
         ordering = ["created_at"]
+        verbose_name = _("run schedule")
+        verbose_name_plural = _("run schedules")
 
     def __str__(self) -> str:
-        return f"{self.procedure} for {self.batch}" if self.batch else str(self.procedure)
+        if self.batch:
+            return _("{procedure} for {batch}").format(procedure=self.procedure, batch=self.batch)
+        return str(self.procedure)
 
     def get_absolute_url(self) -> str:
         return reverse("calls:schedule", args=[self.pk])
@@ -40,10 +62,10 @@ class ServerRun(TeamOwned):
     """What the server needs to drive a run in a browser of its own."""
 
     class Status(models.TextChoices):
-        QUEUED = "queued"
-        WORKING = "working"
-        ASKING = "asking", "Waiting for approval"
-        ENDED = "ended"
+        QUEUED = "queued", _("Queued")
+        WORKING = "working", _("Working")
+        ASKING = "asking", _("Waiting for approval")
+        ENDED = "ended", _("Ended")
 
     execution = models.OneToOneField(Execution, models.CASCADE, related_name="on_server")
     schedule = models.ForeignKey(RunSchedule, models.SET_NULL, null=True, related_name="runs")
@@ -57,7 +79,7 @@ class ServerRun(TeamOwned):
     attempt = models.PositiveIntegerField(default=0, help_text="The number of the process that may drive it.")
     restarts = models.PositiveSmallIntegerField(default=0)
     seen_at = models.DateTimeField(null=True, help_text="When that process was last alive.")
-    reason = models.TextField(blank=True, help_text="Why it is not verified.")
+    reason = MessageField(blank=True, help_text="Why it is not verified.")
 
     objects = TeamQuerySet.as_manager()
 

@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from automation.batches.models import Batch
@@ -14,6 +15,7 @@ from automation.calls.services import run_schedules, server_runs, tools
 from core.errors import Conflict, Forbidden, Invalid
 from guidance.runs.models import Execution, Tool
 from guidance.runs.services import permissions
+from infra.languages import words
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view, paginate
 from procedures.models import Procedure
@@ -44,7 +46,7 @@ def automate(request: MemberRequest, pk: UUID) -> HttpResponse:
 def tool_save(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure = get_visible(Procedure, request.member, pk=pk)
     tools.allow(request.member, procedure, **require_valid(ToolForm(request.POST)))
-    messages.success(request, "Saved who may run it as a tool.")
+    messages.success(request, _("Saved who may run it as a tool."))
     return redirect("calls:automate", pk)
 
 
@@ -55,7 +57,7 @@ def approve(request: MemberRequest, pk: UUID) -> HttpResponse:
     try:
         server_runs.approve(request.member, run, request.POST.get("approval", ""))
     except (Conflict, Forbidden) as refusal:
-        messages.error(request, refusal.message)
+        messages.error(request, words(refusal.message))
     return redirect(run.execution)
 
 
@@ -91,7 +93,7 @@ def schedule_run(request: MemberRequest, pk: UUID) -> HttpResponse:
     try:
         return redirect(run_schedules.run_now(request.member, schedule).execution)
     except (Conflict, Forbidden, Invalid) as refusal:
-        messages.error(request, refusal.message)
+        messages.error(request, words(refusal.message))
         return redirect(schedule)
 
 
@@ -99,7 +101,7 @@ def schedule_run(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def schedule_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     run_schedules.delete(request.member, get_visible(RunSchedule, request.member, pk=pk))
-    messages.success(request, "Deleted the schedule.")
+    messages.success(request, _("Deleted the schedule."))
     return redirect("calls:schedules")
 
 
@@ -114,7 +116,7 @@ def _edit(
             saved = run_schedules.save(
                 request.member, schedule, procedure=procedure, batch=batch, **form.changes()
             )
-            messages.success(request, "Saved the schedule.")
+            messages.success(request, _("Saved the schedule."))
             return redirect(saved)
     runs = Execution.objects.filter(on_server__schedule=schedule).select_related("version", "user")
     context = {"form": form, "schedule": schedule, "procedure": procedure, "batch": batch, "refusal": refusal}

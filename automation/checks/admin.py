@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
 
 from automation.checks.models import Check, CheckResult
 from automation.checks.services import checks
@@ -21,4 +22,4 @@ class CheckAdmin(TeamAdmin):
     list_filter = ["status"]
     search_fields = ["origin"]
     inlines = [CheckResultInline]
-    actions = [service_action(checks.stop, "Stop the selected checks", "Stopped")]
+    actions = [service_action(checks.stop, _("Stop the selected checks"), _("Stopped"))]

@@ -27,7 +27,7 @@ class CheckedStepSerializer(serializers.Serializer):
 class CheckResultSerializer(serializers.ModelSerializer[CheckResult]):
     title = serializers.CharField(source="procedure.__str__")
     summary = serializers.CharField(help_text="The verdict with how far it got: “Passed up to step 4 of 6”.")
-    steps = CheckedStepSerializer(many=True)
+    steps = CheckedStepSerializer(source="parsed_steps", many=True)
     kept_back = serializers.ListField(source="requests", child=serializers.CharField())
 
     class Meta:

@@ -1,10 +1,16 @@
 from collections import Counter
+from typing import Any
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext, pgettext_lazy
 
+from automation.runner.kept_back import describe_request
+from core.messages import from_json, say, say_count, series
 from guidance.runs.models import FORMAT, Execution
+from infra.languages import MessageField, words
 from infra.models import TeamOwned
 from procedures.models import Procedure
 from teams.models import EditorsQuerySet
@@ -16,33 +22,51 @@ UNDONE = ("found", "broken", "unreached")
 class Verdict(models.TextChoices):
     """The verdicts on a procedure, most severe first."""
 
-    BROKEN = "broken", "Broken"
-    UNCHECKED = "unchecked", "Could not check"
-    DRIFTING = "drifting", "Drifting"
-    PASSED = "passed", "Passed"
-    SKIPPED = "skipped", "Nothing to check"
-    PENDING = "pending", "Waiting"
+    BROKEN = "broken", _("Broken")
+    UNCHECKED = "unchecked", _("Could not check")
+    DRIFTING = "drifting", _("Drifting")
+    PASSED = "passed", _("Passed")
+    SKIPPED = "skipped", _("Nothing to check")
+    PENDING = "pending", _("Waiting")
+
+
+# The labels follow the active language, and these stay English in reports and the API.
+VERDICT_MESSAGES: dict[str, str] = {
+    Verdict.BROKEN: say("Broken"),
+    Verdict.UNCHECKED: say("Could not check"),
+    Verdict.DRIFTING: say("Drifting"),
+    Verdict.PASSED: say("Passed"),
+    Verdict.SKIPPED: say("Nothing to check"),
+    Verdict.PENDING: say("Waiting"),
+}
 
 
 class Check(TeamOwned):
     """One test of several procedures, started by a schedule or by the command."""
 
     class Status(models.TextChoices):
-        WAITING = "waiting"
-        RUNNING = "running"
-        FINISHED = "finished"
-        STOPPED = "stopped"
+        WAITING = "waiting", _("Waiting")
+        RUNNING = "running", _("Running")
+        FINISHED = "finished", _("Finished")
+        STOPPED = "stopped", _("Stopped")
 
     OPEN = ("waiting", "running")
 
     schedule = models.ForeignKey(
-        "schedules.Schedule", models.CASCADE, null=True, blank=True, related_name="checks"
+        "schedules.Schedule",
+        models.CASCADE,
+        verbose_name=pgettext_lazy("noun", "schedule"),
+        null=True,
+        blank=True,
+        related_name="checks",
     )
-    origin = models.CharField(max_length=300, blank=True, help_text="With none, each site's first.")
-    goes_through = models.BooleanField(default=False)
-    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
-    problem = models.TextField(blank=True, help_text="Why it was stopped.")
-    finished_at = models.DateTimeField(null=True, blank=True)
+    origin = models.CharField(
+        _("origin"), max_length=300, blank=True, help_text=_("With none, each site's first.")
+    )
+    goes_through = models.BooleanField(_("goes through"), default=False)
+    status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.WAITING)
+    problem = MessageField(_("problem"), blank=True, help_text=_("Why it was stopped."))
+    finished_at = models.DateTimeField(_("finished at"), null=True, blank=True)
 
     objects = EditorsQuerySet.as_manager()
 
@@ -54,9 +78,11 @@ class Check(TeamOwned):
                 fields=["schedule"], condition=Q(finished_at=None), name="one_open_check_a_schedule"
             )
         ]
+        verbose_name = pgettext_lazy("noun", "check")
+        verbose_name_plural = _("checks")
 
     def __str__(self) -> str:
-        return f"Check of {self.origin}" if self.origin else "Check"
+        return _("Check of {name}").format(name=self.origin) if self.origin else pgettext("noun", "Check")
 
     def get_absolute_url(self) -> str:
         return reverse("checks:check", args=[self.pk])
@@ -83,45 +109,61 @@ class Check(TeamOwned):
 
 class CheckResult(TeamOwned):
     # A model cannot have a field called `check`.
-    part_of = models.ForeignKey(Check, models.CASCADE, related_name="results")
-    position = models.PositiveIntegerField()
-    procedure = models.ForeignKey(Procedure, models.CASCADE, related_name="+")
-    execution = models.ForeignKey(Execution, models.SET_NULL, null=True, blank=True, related_name="+")
-    verdict = models.CharField(max_length=10, choices=Verdict, default=Verdict.PENDING)
-    reason = models.TextField(blank=True)
+    part_of = models.ForeignKey(Check, models.CASCADE, verbose_name=_("part of"), related_name="results")
+    position = models.PositiveIntegerField(_("position"))
+    procedure = models.ForeignKey(Procedure, models.CASCADE, verbose_name=_("procedure"), related_name="+")
+    execution = models.ForeignKey(
+        Execution, models.SET_NULL, verbose_name=_("execution"), null=True, blank=True, related_name="+"
+    )
+    verdict = models.CharField(_("verdict"), max_length=10, choices=Verdict, default=Verdict.PENDING)
+    reason = MessageField(_("reason"), blank=True)
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    steps = models.JSONField(default=list, help_text="Each one's number, text and outcome.")
-    kept_back = models.TextField(blank=True, help_text="What the app tried to send, one request a line.")
-    seconds = models.FloatField(default=0)
-    is_news = models.BooleanField(default=False, help_text="It fails, and the like check before did not.")
+    steps = models.JSONField(_("steps"), default=list, help_text=_("Each one's number, text and outcome."))
+    kept_back = models.TextField(
+        _("kept back"), blank=True, help_text=_("What the app tried to send, one request a line.")
+    )
+    seconds = models.FloatField(_("seconds"), default=0)
+    is_news = models.BooleanField(
+        _("is news"), default=False, help_text=_("It fails, and the like check before did not.")
+    )
 
     objects = EditorsQuerySet.as_manager()
 
     class Meta:
         db_table = "guidance_checkresult"
         ordering = ["position"]
+        verbose_name = _("check result")
+        verbose_name_plural = _("check results")
 
     def __str__(self) -> str:
-        return self.summary
+        return words(self.summary)
 
     @property
     def summary(self) -> str:
         """The verdict with how far the check got. Every report and page shows these words."""
-        label, done, total = self.get_verdict_display(), self.steps_done, len(self.steps)
+        done, total = self.steps_done, len(self.steps)
         broken = [each["number"] for each in self.steps if each["outcome"] == "broken"]
         changed = [each["number"] for each in self.steps if each["has_changed"]]
-        reach = f"up to step {done} of {total}" if done else f"before step 1 of {total}"
         if self.verdict == Verdict.BROKEN and broken:
-            return f"{label} at step {broken[0]}"
-        if self.verdict == Verdict.DRIFTING and changed:
-            others = len(changed) - 1
-            label += f" at step {changed[0]}" + (f" and {others} other{'s' * (others > 1)}" if others else "")
-            return f"{label}, {'checked' if done else 'stopped'} {reach}" if self.is_partial else label
+            return say("Broken at step {step}", step=broken[0])
         if self.verdict == Verdict.UNCHECKED and 0 < done < total:
-            return f"{label} beyond step {done} of {total}"
-        if self.is_partial:
-            return f"{label} {reach}" if done else f"{label}, but stopped {reach}"
-        return label
+            return say("Could not check beyond step {done} of {total}", done=done, total=total)
+        if self.verdict == Verdict.DRIFTING and changed:
+            return (
+                _with_reach(_drifting_at(changed), done, total) if self.is_partial else _drifting_at(changed)
+            )
+        verdict = VERDICT_MESSAGES[self.verdict]
+        if not self.is_partial:
+            return verdict
+        if not done:
+            return say("{verdict}, but stopped before step 1 of {total}", verdict=verdict, total=total)
+        if self.verdict == Verdict.DRIFTING:
+            return say("Drifting up to step {done} of {total}", done=done, total=total)
+        return say("Passed up to step {done} of {total}", done=done, total=total)
+
+    @property
+    def parsed_steps(self) -> list[dict[str, Any]]:
+        return [each | {"text": from_json(each["text"])} for each in self.steps]
 
     @property
     def steps_done(self) -> int:
@@ -135,8 +177,30 @@ class CheckResult(TeamOwned):
 
     @property
     def requests(self) -> list[str]:
-        return self.kept_back.splitlines()
+        return list(map(describe_request, self.kept_back.splitlines()))
+
+    @property
+    def requests_summary(self) -> str:
+        return series(self.requests)
 
     @property
     def unreached(self) -> list[int]:
         return [each["number"] for each in self.steps if each["outcome"] == "unreached"]
+
+
+def _drifting_at(steps: list[int]) -> str:
+    first, *others = steps
+    if not others:
+        return say("Drifting at step {step}", step=first)
+    return say_count(
+        "Drifting at step {step} and {count} other",
+        "Drifting at step {step} and {count} others",
+        len(others),
+        step=first,
+    )
+
+
+def _with_reach(verdict: str, done: int, total: int) -> str:
+    if done:
+        return say("{verdict}, checked up to step {done} of {total}", verdict=verdict, done=done, total=total)
+    return say("{verdict}, stopped before step 1 of {total}", verdict=verdict, total=total)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import Conflict, Invalid, NotFound, Refusal
+from core.messages import say, sentences
 
 if TYPE_CHECKING:
     from playwright.sync_api import BrowserContext, Playwright, StorageState
@@ -38,8 +39,8 @@ _OFF_IN_PLAYWRIGHT = """AimEnabled AvoidCorsURLLoaderRestartOnRedirect AvoidUnne
 QUICK_START = f"--disable-features={','.join([*_TOOLBAR.split(), *_OFF_IN_PLAYWRIGHT.split()])}"
 # Without these, loopback addresses and WebRTC would go round a proxy.
 ONLY_BY_PROXY = ["--proxy-bypass-list=<-loopback>", "--webrtc-ip-handling-policy=disable_non_proxied_udp"]
-NO_PLAYWRIGHT = "This needs Playwright. Install Stepmark with its `runner` extra."
-NO_CHROMIUM = "There is no Chromium. Install one, run `playwright install chromium`, or set CHROMIUM."
+NO_PLAYWRIGHT = say("This needs Playwright. Install Stepmark with its `runner` extra.")
+NO_CHROMIUM = say("There is no Chromium. Install one, run `playwright install chromium`, or set CHROMIUM.")
 
 
 def find_chromium() -> str | None:
@@ -47,7 +48,7 @@ def find_chromium() -> str | None:
         return next(filter(None, map(shutil.which, NAMES)), None)
     if found := shutil.which(chosen):
         return found
-    raise NotFound(f"CHROMIUM is set to {chosen}, which is not a program.")
+    raise NotFound(say("CHROMIUM is set to {path}, which is not a program.", path=chosen))
 
 
 def what_is_missing() -> str | None:
@@ -94,7 +95,7 @@ def headless_browser(
                     context.set_storage_state(login)
             except Error as error:
                 reason = error.message.splitlines()[0]
-                raise Invalid(f"The browser refuses it. {reason}", field="login") from None
+                raise Invalid(sentences(say("The browser refuses it."), reason), field="login") from None
             yield context
         finally:
             with suppress(Error):  # It may have been killed.

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 from automation.runner.driver import WAIT_MS, Driver, Ending
 from automation.runner.write_blocker import SAFE_METHODS, WriteBlocker
 from core import limits
+from core.messages import say
 from core.protocol.run_view import RunView, StepView
 from core.screen.urls import origin_matches
 
@@ -76,7 +77,8 @@ class CheckDriver(Driver):
             self.context.pages[0].goto(url, wait_until="commit", timeout=limits.CHECK_PAGE_SECONDS * 1000)
         except Error as error:
             self.facts.unanswered = urlsplit(url).hostname
-            self._outages = self._outages or [f"The app does not answer: {error.message.splitlines()[0]}"]
+            reason = error.message.splitlines()[0]
+            self._outages = self._outages or [say("The app does not answer: {reason}", reason=reason)]
         message = {"type": "run.resume", "execution": str(view.execution)}
         ending = Ending("stuck", view)
         if not self._outages:
@@ -146,12 +148,15 @@ class CheckDriver(Driver):
         if _is_a_page(request):
             self.facts.status = status
         if (status >= 500 or status in ACCESS_ERRORS) and self._matters(request):
-            self._outages.append(f"The app answered {status} for {urlsplit(request.url).path}.")
+            self._outages.append(
+                say("The app answered {status} for {path}.", status=status, path=urlsplit(request.url).path)
+            )
 
     def _on_failure(self, request: "Request") -> None:
         if request.failure != "net::ERR_ABORTED" and self._matters(request):
             self.facts.unanswered = urlsplit(request.url).hostname
-            self._outages.append(f"{self.facts.unanswered} does not answer ({request.failure}).")
+            host = self.facts.unanswered
+            self._outages.append(say("{host} does not answer ({error}).", host=host, error=request.failure))
 
     def _matters(self, request: "Request") -> bool:
         """Whether the request is for a page, or for what a page needs from its own app. Ads do not count."""

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from django.core.files import File
 
 from core import limits
+from core.messages import say, say_count
 from guidance.runs.models import Execution
 from guidance.runs.services import files
 from procedures.models import Step
@@ -54,10 +55,15 @@ class Downloads:
     def _save(self, download: "Download") -> None:
         name, path = download.suggested_filename, self.folder / str(len(self.saved))
         if failure := download.failure():
-            self.problem = f"The download of “{name}” failed ({failure})."
+            self.problem = say("The download of “{name}” failed ({error}).", name=name, error=failure)
         elif download.path().stat().st_size > limits.RUN_FILE_BYTES or len(self.saved) >= limits.RUN_FILES:
-            most = f"{limits.RUN_FILES:,} files of {limits.RUN_FILE_BYTES // limits.MB} MB"
-            self.problem = f"“{name}” was not kept. A run keeps at most {most}."
+            self.problem = say_count(
+                "“{name}” was not kept. A run keeps at most {count:,} file of {size} MB.",
+                "“{name}” was not kept. A run keeps at most {count:,} files of {size} MB.",
+                limits.RUN_FILES,
+                name=name,
+                size=limits.RUN_FILE_BYTES // limits.MB,
+            )
         else:
             download.save_as(path)
             self.saved.append((name, path))
@@ -75,7 +81,7 @@ def missing_download(execution: Execution) -> str:
         if outcome == "verified"
     )
     if any(map(_downloads, done)) and not execution.files.filter(input="").exists():
-        return "The run was to download a file, but none was kept."
+        return say("The run was to download a file, but none was kept.")
     return ""
 
 

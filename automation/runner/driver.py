@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from core import limits
 from core.documents import fingerprint_of
 from core.errors import Conflict
+from core.messages import say, sentences
 from core.protocol.autopilot import Approval, Handover
 from core.protocol.run_view import RunView, StepView
 from core.screen.urls import origin_matches
@@ -86,13 +87,13 @@ class Driver:
         while True:
             update = self._call("news", {"revision": view.revision if view else -1, "milliseconds": WAIT_MS})
             if not update.get("view"):
-                raise Conflict(update.get("problem") or "The run was ended from elsewhere.")
+                raise Conflict(update.get("problem") or say("The run was ended from elsewhere."))
             is_idle = view is not None and view.revision == update["view"]["revision"]
             view = RunView.read(update["view"])
             if (step := view.step) is None:
                 if view.status == "completed":
                     return "finished", view, ""
-                return "stuck", view, "It was stopped."
+                return "stuck", view, say("It was stopped.")
             if (now := (view.turn or 0, step.number)) > place:
                 if step.number != place[1]:
                     self._start_step(view, step)
@@ -148,19 +149,19 @@ class Driver:
             self._press("confirm", step=step.number)
         elif handover.kind == "secret":
             if not (secret := self.secrets.get(secret_name(key))):
-                return f"It takes a secret. Set {secret_name(key)}."
+                return say("It takes a secret. Set {variable}.", variable=secret_name(key))
             if self._call("present") and (page := self._page_at(url)):
                 page.keyboard.insert_text(secret)
                 self._call("conclude")
         elif handover.kind == "file":
             if key not in self.files:
-                return f"It takes a file. Give --input {key}=PATH."
+                return say("It takes a file. Give {option}.", option=f"--input {key}=PATH")
             if (point := self._call("present")) and (page := self._page_at(url)):
                 return _upload(page, point, self.files[key])
         elif handover.kind == "input" and key:
-            return f"It takes an input. Give --input {key}=VALUE."
+            return say("It takes an input. Give {option}.", option=f"--input {key}=VALUE")
         elif handover.kind not in TRANSIENT:
-            return f"It needs a person. {handover.words}"
+            return sentences(say("It needs a person."), handover.words)
         return None
 
     def _answer_dialog(self, dialog: "Dialog") -> None:
@@ -223,11 +224,13 @@ def _shows_nothing_yet(step: StepView, is_idle: bool) -> bool:
 def _stuck_reason(view: RunView, step: StepView, url: str | None, problem: str | None) -> str:
     pilot = view.pilot
     if pilot and pilot.handover and pilot.handover.kind == "login":
-        return "The app asks for a sign-in. Give a saved login that is still valid."
+        return say("The app asks for a sign-in. Give a saved login that is still valid.")
     if pilot and (words := pilot.handover.words if pilot.handover else pilot.reason):
-        return words.replace(UNCONFIRMED, "It was done, but nothing shows that it worked.")
-    no_page = f"No page of the procedure’s site has loaded. The browser is at {url or 'none'}."
-    return problem or step.hint or (no_page if step.phase == "looking" else "It did not finish in time.")
+        before, advice, after = map(str.strip, words.partition(UNCONFIRMED))  # These views are in English.
+        return sentences(before, advice and say("It was done, but nothing shows that it worked."), after)
+    address = url or say("none")
+    no_page = say("No page of the procedure’s site has loaded. The browser is at {address}.", address=address)
+    return problem or step.hint or (no_page if step.phase == "looking" else say("It did not finish in time."))
 
 
 def _upload(page: "Page", point: tuple[float, float], file: Path) -> str | None:
@@ -243,6 +246,6 @@ def _upload(page: "Page", point: tuple[float, float], file: Path) -> str | None:
             page.mouse.move(*point)  # The browser has to be listening before the click.
             page.mouse.click(*point)
     except NoChooser:
-        return "The page did not ask for a file."
+        return say("The page did not ask for a file.")
     chooser.value.set_files(file)
     return None

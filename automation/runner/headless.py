@@ -5,7 +5,7 @@ import tempfile
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,12 +14,15 @@ from django.conf import settings
 from automation.runner.browser import headless_browser
 from automation.runner.downloads import Downloads, has_download_step, missing_download
 from automation.runner.driver import Driver, Ending, secret_name
+from core.documents import Document
 from core.errors import Invalid, NotFound
+from core.messages import Message, say, sentences, series, with_values_changed
 from core.protocol.run_view import RunView, StepView
 from guidance.engine.observations import Pressed
 from guidance.runs.models import Execution
 from guidance.runs.services import executions, results, starting
 from guidance.runs.services.inputs import slots_of, with_current_keys
+from guidance.runs.services.run_views import build_run_view
 from procedures.models import Procedure
 from procedures.services.includes import expand_steps
 from teams.models import Membership, Role
@@ -58,19 +61,28 @@ class Outcome:
         """One line on why the run is not verified, or None if it is."""
         state, ending = self.execution.state, self.ending
         if step := ending.view.step:
-            where = f"step {step.number} of {ending.view.total}, {step.instruction.rstrip('.?')}"
+            where = {
+                "step": step.number,
+                "total": ending.view.total,
+                "instruction": step.instruction.rstrip(".?"),
+            }
             if ending.kind == "needs_approval":
-                return f"Stopped before {where}: it needs approval."
-            return f"Stuck at {where}. {ending.reason}"
+                return say(
+                    "Stopped before step {step} of {total}, {instruction}: it needs approval.", **where
+                )
+            return sentences(say("Stuck at step {step} of {total}, {instruction}.", **where), ending.reason)
         if state.has_failed or state.has_bad_row:
             return results.summary_of(self.execution)
         if state.unverified:
-            numbers = ", ".join(str(at + 1) for at in state.unverified)
-            return f"It ended, but nothing showed that these steps worked: {numbers}. Give them conditions."
+            numbers = series(str(at + 1) for at in state.unverified)
+            return say(
+                "It ended, but nothing showed that these steps worked: {numbers}. Give them conditions.",
+                numbers=numbers,
+            )
         return (
             self.problem or None
             if state.is_verified
-            else ending.reason or "It ended, but no step had a condition."
+            else ending.reason or say("It ended, but no step had a condition.")
         )
 
 
@@ -82,8 +94,10 @@ def member_for(procedure: Procedure, email: str | None = None) -> Membership:
     else:
         editors = members.exclude(role=Role.MEMBER)
         member = editors.filter(user=procedure.owner_id).first() or editors.filter(role=Role.OWNER).first()
+    if member is None and email:
+        raise NotFound(say("{email} is not in the team of “{title}”.", email=email, title=procedure))
     if member is None:
-        raise NotFound(f"{email or 'No owner'} is {'not ' if email else ''}in the team of “{procedure}”.")
+        raise NotFound(say("No owner is in the team of “{title}”.", title=procedure))
     return member
 
 
@@ -107,7 +121,38 @@ def drive(member: Membership, execution: Execution, setup: Setup, **more: Any) -
         if driver.stops_the_run or ending.kind != "needs_approval":  # Else it begins again once approved.
             downloads.store(execution)
     execution.refresh_from_db()
-    return Outcome(execution, ending, downloads.problem or missing_download(execution))
+    return Outcome(
+        execution, with_messages(ending, execution), downloads.problem or missing_download(execution)
+    )
+
+
+def with_messages(ending: Ending, execution: Execution) -> Ending:
+    """Put the run's own messages in the place of the sentences that the driver took from a view.
+
+    The browser's views have only English words, and no database can be read while it is open.
+    """
+    if (stored := Execution.objects.filter(pk=execution.pk).first()) is None:
+        return ending
+    view = build_run_view(stored)
+    messages = {each: each for each in _messages_in([view.step, view.pilot, view.writes])}
+
+    def restored(text: str) -> str:
+        return with_values_changed(text, lambda each: messages.get(each, each))
+
+    writes = [each.replace(reason=restored(each.reason)) for each in ending.view.writes or ()]
+    return replace(ending, reason=restored(ending.reason), view=ending.view.replace(writes=writes))
+
+
+def _messages_in(value: object) -> Iterator[str]:
+    match value:
+        case Message():
+            yield value
+            yield from _messages_in([*value.values.values()])
+        case Document():
+            yield from _messages_in([*vars(value).values()])
+        case list():
+            for each in value:
+                yield from _messages_in(each)
 
 
 def start_run(
@@ -119,9 +164,12 @@ def start_run(
     files = {key: Path(value) for key, value in inputs.items() if key in slots and slots[key].kind == "file"}
     for key in inputs:
         if key in files and not files[key].is_file():
-            raise Invalid(f"There is no file {files[key]}.", field=f"inputs.{key}")
+            raise Invalid(say("There is no file {path}.", path=files[key]), field=f"inputs.{key}")
         if key in slots and slots[key].kind == "secret":
-            raise Invalid(f"Others can read a command line. Set {secret_name(key)}.", field=f"inputs.{key}")
+            raise Invalid(
+                say("Others can read a command line. Set {variable}.", variable=secret_name(key)),
+                field=f"inputs.{key}",
+            )
     texts = {key: value for key, value in inputs.items() if key not in files}
     request_id = str(uuid.uuid4())
     execution = starting.start(

@@ -8,6 +8,7 @@ from pydantic import AliasChoices, BeforeValidator, ConfigDict, Field, model_val
 from core import limits
 from core.documents import Document, read_json
 from core.errors import Invalid, TooLarge
+from core.messages import say
 
 if TYPE_CHECKING:
     from playwright.sync_api import StorageState
@@ -45,7 +46,7 @@ class Cookie(Document):
     @model_validator(mode="after")
     def _require_domain_or_url(self) -> "Cookie":
         if not (self.domain or self.url):
-            raise ValueError("A cookie needs a `domain` or a `url`.")
+            raise ValueError(say("A cookie needs a `domain` or a `url`."))
         return self
 
     def as_playwright_cookie(self) -> dict[str, Any]:
@@ -71,14 +72,16 @@ class Login(Document):
 
 def read_login(content: bytes | str) -> "StorageState":
     if len(content) > limits.LOGIN_BYTES:
-        raise TooLarge(f"A saved login has at most {limits.LOGIN_BYTES // limits.MB} MB.", field="login")
+        raise TooLarge(
+            say("A saved login has at most {size} MB.", size=limits.LOGIN_BYTES // limits.MB), field="login"
+        )
     data = read_json(content, field="login")
     try:
         login = Login.model_validate(data if isinstance(data, dict) else {"cookies": data})
     except pydantic.ValidationError as error:
-        raise Invalid(str(Invalid.from_pydantic(error)), field="login") from None
+        raise Invalid(Invalid.from_pydantic(error).detail, field="login") from None
     if not (login.cookies or login.origins):
-        raise Invalid("It has no `cookies` or `origins`, as a saved login has.", field="login")
+        raise Invalid(say("It has no `cookies` or `origins`, as a saved login has."), field="login")
     cookies = [each.as_playwright_cookie() for each in login.cookies]
     origins = [each.model_dump() for each in login.origins]
     return cast("StorageState", {"cookies": cookies, "origins": origins})

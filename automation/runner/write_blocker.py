@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from publicsuffixlist import PublicSuffixList
 
 from automation.runner.browser import kill_browser
+from automation.runner.kept_back import SOCKET
 from core.screen.urls import origin_of
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ class WriteBlocker:
 
     def _may_send(self, url: str) -> bool:
         if not (may := self._allows(url)):
-            self.kept_back.append(f"a message to {_bare_url(url)}")
+            self.kept_back.append(f"{SOCKET} {_bare_url(url)}")
         return may
 
     def _allows(self, url: str) -> bool:

@@ -1,4 +1,5 @@
 from django.contrib import admin
+from django.utils.translation import gettext_lazy as _
 
 from automation.schedules.models import Schedule
 from automation.schedules.services import schedules
@@ -10,4 +11,4 @@ class ScheduleAdmin(TeamAdmin):
     list_display = ["site", "origin", "every", "next_at", "goes_through"]
     list_select_related = ["site"]
     search_fields = ["origin", "site__name"]
-    actions = [service_action(schedules.check_now, "Check the selected sites now", "Checking")]
+    actions = [service_action(schedules.check_now, _("Check the selected sites now"), _("Checking"))]

@@ -3,11 +3,18 @@ from typing import Any
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from automation.schedules.models import Schedule
 from core import limits
 from infra.web.forms import LinesField
 from teams.models import Membership, Site
+
+
+def time_hint() -> str:
+    zone = timezone.get_default_timezone_name()
+    return _("{zone}. For every hour, only its minutes count.").format(zone=zone)
 
 
 class PairsField(LinesField):
@@ -21,7 +28,7 @@ class PairsField(LinesField):
         for number, line in enumerate(super().clean(value), 1):
             key, sign, text = line.partition("=")
             if line.strip() and not (sign and key.strip()):
-                raise forms.ValidationError(f"Write line {number} as name=value.")
+                raise forms.ValidationError(_("Write line {number} as name=value.").format(number=number))
             if sign:
                 pairs[key.strip("\ufeff \t").lower()] = text
         return pairs
@@ -35,53 +42,62 @@ class SecretsField(PairsField):
 
 class ScheduleForm(forms.Form):
     site = forms.ModelChoiceField(
-        Site.objects.none(), empty_label=None, help_text="All of its published procedures are checked."
+        Site.objects.none(),
+        label=_("Site"),
+        empty_label=None,
+        help_text=_("All of its published procedures are checked."),
     )
     origin = forms.CharField(
-        label="Address",
+        label=_("Address"),
         max_length=300,
         required=False,
-        help_text="Such as that of staging. Leave it empty for the site’s own.",
+        help_text=_("Such as that of staging. Leave it empty for the site’s own."),
     )
-    every = forms.ChoiceField(label="How often", choices=Schedule.Every)
-    at = forms.TimeField(widget=forms.TimeInput({"type": "time"}, "%H:%M"))
+    every = forms.ChoiceField(label=_("How often"), choices=Schedule.Every)
+    at = forms.TimeField(
+        label=pgettext_lazy("time of day", "At"), widget=forms.TimeInput({"type": "time"}, "%H:%M")
+    )
     goes_through = forms.BooleanField(
-        label="Also do the steps that change data",
+        label=_("Also do the steps that change data"),
         required=False,
-        help_text="Each check then really saves, sends and deletes. Choose this only for a test copy.",
+        help_text=_("Each check then really saves, sends and deletes. Choose this only for a test copy."),
     )
     login = forms.FileField(
-        label="Saved login",
+        label=_("Saved login"),
         required=False,
-        help_text="A JSON file of the app’s cookies, as Playwright or a cookie extension saves it.",
+        help_text=_("A JSON file of the app’s cookies, as Playwright or a cookie extension saves it."),
     )
-    forgets_login = forms.BooleanField(label="Forget the saved login", required=False)
+    forgets_login = forms.BooleanField(label=_("Forget the saved login"), required=False)
     secrets = SecretsField(
+        label=_("Secrets"),
         required=False,
         strip=False,
         max_length=limits.VALUE_CHARS,
         widget=forms.Textarea({"autocomplete": "off", "spellcheck": "false", "placeholder": "pin=4711"}),
-        help_text="One name=value a line. Like the login, they are encrypted and never shown again.",
+        help_text=_("One name=value a line. Like the login, they are encrypted and never shown again."),
     )
     forgotten = forms.MultipleChoiceField(
-        label="Forget these secrets", required=False, widget=forms.CheckboxSelectMultiple
+        label=_("Forget these secrets"), required=False, widget=forms.CheckboxSelectMultiple
     )
     inputs = PairsField(
+        label=_("Inputs"),
         required=False,
         max_length=limits.VALUE_CHARS,
-        widget=forms.Textarea({"placeholder": "customer=Ann Lee"}),
-        help_text="One name=value a line. The others have their defaults, or what was recorded.",
+        widget=forms.Textarea({"placeholder": _("customer=Ann Lee")}),
+        help_text=_("One name=value a line. The others have their defaults, or what was recorded."),
     )
     allowed = LinesField(
-        label="Requests that only read",
+        label=_("Requests that only read"),
         required=False,
         max_length=limits.VALUE_CHARS,
         widget=forms.Textarea({"placeholder": "/api/search*"}),
-        help_text="A check keeps back whatever might write. If a result names a request that does not, "
-        "give its path here, one a line.",
+        help_text=_(
+            "A check keeps back whatever might write. If a result names a request that does not, "
+            "give its path here, one a line."
+        ),
     )
     step_seconds = forms.IntegerField(
-        label="Seconds for a step",
+        label=_("Seconds for a step"),
         min_value=limits.CHECK_STEP_SECONDS[0],
         max_value=limits.CHECK_STEP_SECONDS[-1],
     )
@@ -91,11 +107,10 @@ class ScheduleForm(forms.Form):
         super().__init__(data, files, initial=forms.model_to_dict(shown))
         fields: dict[str, Any] = self.fields
         fields["site"].queryset = Site.objects.visible_to(member)
-        zone = timezone.get_current_timezone_name()
-        fields["at"].help_text = f"{zone}. For every hour, only its minutes count."
+        fields["at"].help_text = time_hint()
         fields["forgotten"].choices = [(each, each) for each in shown.secret_names]
         if shown.has_login:
-            fields["login"].label = "Replace the saved login"
+            fields["login"].label = _("Replace the saved login")
         else:
             del fields["forgets_login"]
         if not shown.secret_names:

@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST, require_safe
 
@@ -12,6 +13,7 @@ from automation.schedules.forms import ScheduleForm
 from automation.schedules.models import Schedule
 from automation.schedules.services import schedules
 from core.errors import Conflict
+from infra.languages import words
 from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view, paginate
 from teams.access import MemberRequest, get_visible, member_required
@@ -59,7 +61,7 @@ def schedule_check(request: MemberRequest, pk: UUID) -> HttpResponse:
     try:
         return redirect(schedules.check_now(request.member, schedule))
     except Conflict as refusal:
-        messages.error(request, refusal.message)
+        messages.error(request, words(refusal.message))
         return redirect(schedule)
 
 
@@ -67,7 +69,7 @@ def schedule_check(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def schedule_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     schedules.delete_schedule(request.member, get_visible(Schedule, request.member, pk=pk))
-    messages.success(request, "Deleted the schedule.")
+    messages.success(request, _("Deleted the schedule."))
     return redirect("schedules:checks")
 
 

@@ -4,13 +4,15 @@ import re
 from collections.abc import Sequence
 
 from automation.agent.engine.relevance import likeliest_first
+from core.language.sentences import in_quotes
 from core.language.text import fold, shorten
+from core.messages import say, sentences, series
 from core.protocol.tasks import Conclusion
 from core.screen.elements import FIELD_ROLES, MESSAGE_ROLES, Element, Screen
 from core.screen.urls import origin_of
 from recorder.mining.screen_index import digest
 
-NO_EFFECT, SOME_EFFECT = "Nothing changed on the page.", "The page changed."
+NO_EFFECT, SOME_EFFECT = say("Nothing changed on the page."), say("The page changed.")
 NEW_ELEMENTS_LISTED = 3
 # With fewer letters and digits, a quotation could be anywhere.
 EVIDENCE_CHARS = 2
@@ -30,10 +32,11 @@ def describe_effect(before: Screen, after: Screen) -> str:
         return NO_EFFECT
     new = after.replace(elements=_new_elements([before], after))
     listed = [new.elements[at] for at in likeliest_first(new, "")[:NEW_ELEMENTS_LISTED]]
-    shown = ", ".join(_quoted(each.label, 80) for each in listed)
+    shown = series(in_quotes(_excerpt(each.label, 80)) for each in listed)
     address = shorten((after.url or "").removeprefix(origin_of(after.url)), 80)
-    parts = [f"Now at {address}." * (after.url != before.url), f"New: {shown}." * bool(listed)]
-    return " ".join(filter(None, parts)) or SOME_EFFECT
+    move = say("Now at {address}.", address=address) if after.url != before.url else ""
+    news = say("New: {labels}.", labels=shown) if listed else ""
+    return sentences(move, news) or SOME_EFFECT
 
 
 def conclude(summary: str, quotation: str, earlier: Sequence[Screen], now: Screen) -> Conclusion:
@@ -48,13 +51,14 @@ def conclude(summary: str, quotation: str, earlier: Sequence[Screen], now: Scree
         return next((each for each in eligible if wanted in fold(each.label)), None)
 
     if errors := [each for each in now.messages if each.now.invalid]:
-        doubt = f"The page says {_quoted(errors[0].label, 200)}."
+        doubt = say("The page says “{text}”.", text=_excerpt(errors[0].label, 200))
     elif len(re.findall(r"\w", wanted)) < EVIDENCE_CHARS or not find_quoted(now.elements):
-        doubt = "Nothing on the page shows it."
+        doubt = say("Nothing on the page shows it.")
     elif shown := find_quoted(_new_elements(earlier, now)):
-        return Conclusion(words=summary, evidence=f"The page now says {_quoted(shown.label, 300)}.")
+        proof = say("The page now says “{text}”.", text=_excerpt(shown.label, 300))
+        return Conclusion(words=summary, evidence=proof)
     else:
-        doubt = f"The page says {_quoted(quotation, 200)}, but it said that before."
+        doubt = say("The page says “{text}”, but it said that before.", text=_excerpt(quotation, 200))
     return Conclusion(words=summary, doubt=doubt)
 
 
@@ -72,5 +76,5 @@ def _without_clocks(element: Element) -> str:
     return _CLOCK.sub("", element.label)
 
 
-def _quoted(text: str, chars: int) -> str:
-    return f"“{shorten(text, chars).removesuffix('.')}”"
+def _excerpt(text: str, chars: int) -> str:
+    return shorten(text, chars).removesuffix(".")

@@ -8,6 +8,7 @@ from automation.agent.engine.calls import Call
 from automation.agent.engine.state import State
 from core.effects.classifier import StepFacts, classify
 from core.language.text import fold, shorten
+from core.messages import say
 from core.protocol.autopilot import Act, Approval, Handover
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES, MOVES
@@ -17,12 +18,12 @@ from guidance.engine.autopilot.record_guard import identify_record, most_similar
 from guidance.engine.autopilot_state import ActionPlan
 from recorder.mining.screen_index import digest
 
-VERBS = {"click": "Click", "double_click": "Double-click", "hover": "Point at"}
-SECRET = Handover(kind="secret", words="This is a secret. Type it yourself.")
+UNLABELLED = say("a control with no label")
+SECRET = Handover(kind="secret", words=say("This is a secret. Type it yourself."))
 NO_SECRET_FIELD = Handover(
-    kind="secret", words="This field would show the secret. Type it yourself if it belongs here."
+    kind="secret", words=say("This field would show the secret. Type it yourself if it belongs here.")
 )
-FILE = Handover(kind="file", words="Choose the file yourself.")
+FILE = Handover(kind="file", words=say("Choose the file yourself."))
 
 
 def plan_call(
@@ -70,8 +71,8 @@ def plan_call(
         neighbours=most_similar(name, others) if name and not record else [],
     )
     about = name or (own and own.row) or (headings and headings[-1].label)
-    details = [f"On the page “{shorten(now.title, 80)}”"] if now.title else []
-    details += [f"For “{shorten(about, 80)}”"] if about else []
+    details: list[str] = [say("On the page “{title}”", title=shorten(now.title, 80))] if now.title else []
+    details += [say("For “{record}”", record=shorten(about, 80))] if about else []
     details += map(_describe_field, fields)
     words = describe_call(call, planned)
     approval = Approval(id=digest(state.turn, act.as_json()), words=words, details=details)
@@ -81,28 +82,35 @@ def plan_call(
 def describe_call(call: Call, screen: Screen) -> str:
     """Describe the call from its arguments, so the person reads what will happen, not the model's claim."""
     name, there = (
-        f"“{page_text.text_of(each) or 'a control with no label'}”" if each else ""
-        for each in _named_elements(call, screen)
+        (page_text.text_of(each) or UNLABELLED) if each else "" for each in _named_elements(call, screen)
     )
     value = shorten(call.value, 200)
     match call.tool:
         case "type" if calls.named_by(call.element, screen).is_secret:
-            return f"Fill in {name}."
+            return say("Fill in “{name}”.", name=name)
         case "type":
-            return f"Type “{value}” in {name}." if value else f"Empty {name}."
+            return (
+                say("Type “{value}” in “{name}”.", value=value, name=name)
+                if value
+                else say("Empty “{name}”.", name=name)
+            )
         case "select":
-            return f"Choose “{value}” in {name}."
+            return say("Choose “{value}” in “{name}”.", value=value, name=name)
         case "check":
-            return f"{'Tick' if value == 'true' else 'Untick'} {name}."
+            return say("Tick “{name}”.", name=name) if value == "true" else say("Untick “{name}”.", name=name)
         case "key":
-            return f"Press {value} in {name}."
+            return say("Press {key} in “{name}”.", key=value, name=name)
         case "scroll":
-            return f"Scroll {value}."
+            return say("Scroll up.") if value == "up" else say("Scroll down.")
         case "drag":
-            return f"Drag {name} to {there}."
+            return say("Drag “{name}” to “{destination}”.", name=name, destination=there)
         case "navigate" | "switch_tab":
-            return f"Go to {calls.address_in(call, screen)}"
-    return f"{VERBS[call.tool]} {name}."
+            return say("Go to {address}", address=calls.address_in(call, screen))
+        case "double_click":
+            return say("Double-click “{name}”.", name=name)
+        case "hover":
+            return say("Point at “{name}”.", name=name)
+    return say("Click “{name}”.", name=name)
 
 
 def rows_on(screen: Screen) -> list[str]:
@@ -141,8 +149,11 @@ def _leads_to(link: Element, screen: Screen) -> str:
 
 
 def _describe_field(field: Element) -> str:
-    name, now = page_text.text_of(field) or "Value", field.now
+    name, now = page_text.text_of(field) or say("Value"), field.now
     if now.checked is not None:
-        return f"“{name}” is {'ticked' if now.checked else 'not ticked'}"
-    is_private = now.filled and not fold(now.value or "")
-    return f"{name}: " + ("filled in" if is_private else f"“{shorten(now.value or '', 200)}”")
+        return (
+            say("“{name}” is ticked", name=name) if now.checked else say("“{name}” is not ticked", name=name)
+        )
+    if now.filled and not fold(now.value or ""):
+        return say("{name}: filled in", name=name)
+    return say("{name}: “{value}”", name=name, value=shorten(now.value or "", 200))

@@ -4,9 +4,10 @@ from typing import Self
 
 from core import limits
 from core.documents import Document
+from core.messages import say
 
-CIRCLES = "I’m going in circles. Tell me what to try, or do this part yourself."
-STALLED = "I’m not getting any further. Tell me what to try, or do this part yourself."
+CIRCLES = say("I’m going in circles. Tell me what to try, or do this part yourself.")
+STALLED = say("I’m not getting any further. Tell me what to try, or do this part yourself.")
 # A longer loop than this is left to the token budget.
 REMEMBERED = 300
 

@@ -6,6 +6,7 @@ from automation.agent.engine.calls import Tool
 from automation.agent.engine.progress import Progress
 from core import limits
 from core.documents import Document
+from core.messages import Text
 from core.protocol.autopilot import Act
 from core.protocol.run_view import RunStatus
 from core.protocol.tasks import Conclusion, TaskOutcome
@@ -20,10 +21,10 @@ class Step(Document):
 
     number: int = 0
     tool: Tool | Literal["person", "remark", "send"]
-    words: str
+    words: Text
     thought: str = ""
     outcome: TaskOutcome = "done"
-    effect: str = ""
+    effect: Text = ""
     commits: bool = False
     act: Act | None = None
     sought: str = ""
@@ -61,7 +62,7 @@ class State(Document):
     status: RunStatus = "running"
     phase: Phase = "looking"
     is_held: bool = False
-    reason: str | None = None
+    reason: Text | None = None
     """Why the task is held."""
     turn: int = 0
     """Rises whenever the model is to be asked. An answer to an earlier turn is dropped."""

@@ -8,6 +8,7 @@ from automation.agent.engine.progress import Progress
 from automation.agent.engine.state import State, Step
 from core import limits
 from core.language.text import shorten
+from core.messages import say
 from core.protocol.autopilot import Act, ActOutcome, Handover
 from core.protocol.messages import Button
 from core.protocol.tasks import Conclusion
@@ -20,9 +21,10 @@ from guidance.engine.autopilot.transitions import REPEATABLE
 from guidance.engine.autopilot_state import ActionPlan
 from recorder.mining.screen_index import digest
 
-STALE = "The page changed first."
-LEAVE_FIELD = "Leave the field, in case it saves itself."
-UNKNOWN = (
+STALE = say("The page changed first.")
+LEAVE_FIELD = say("Leave the field, in case it saves itself.")
+
+UNKNOWN = say(
     "I can’t tell whether this was done, so I won’t do it again. "
     "Look in the app, and do it yourself if it was not."
 )
@@ -49,7 +51,9 @@ def on_call(state: State, call: Call, planned: Screen, now: Screen) -> tuple[Sta
     # Only once, or a task on a page that keeps changing would never end.
     was_retried = any(each.effect == STALE for each in state.recent[-1:])
     if is_an_ending and not was_retried and page != evidence.fingerprint_of(now):
-        return _with_pending(state, call, "Look once more.").end_pending("withheld", STALE).next_turn(), False
+        return _with_pending(state, call, say("Look once more.")).end_pending(
+            "withheld", STALE
+        ).next_turn(), False
     return state, True
 
 
@@ -70,16 +74,16 @@ def on_other_call(state: State, call: Call) -> State:
     words = shorten(call.value, THOUGHT_CHARS)
     match call.tool:
         case "wait":
-            state = _with_pending(state, call, "Wait for the page.")
+            state = _with_pending(state, call, say("Wait for the page."))
             return state.end_pending("done").replace(phase="checking")
         case "find":
-            sought = f"Look for “{words}”." if words else "Read on."
+            sought = say("Look for “{text}”.", text=words) if words else say("Read on.")
             thought = shorten(call.thought, THOUGHT_CHARS)
             return state.with_step(Step(tool="find", words=sought, thought=thought, sought=words)).next_turn()
         case "ask":
             return _with_pending(state, call, words).end_pending("done").replace(phase="questioning")
         case "hand_over":
-            order = ActionPlan(handover=Handover(kind="person", words="Tell me when you have done it."))
+            order = ActionPlan(handover=Handover(kind="person", words=say("Tell me when you have done it.")))
             return _with_pending(state, call, words, order).replace(phase="handed")
     return state.replace(status="stopped", conclusion=Conclusion(words=words))
 
@@ -89,7 +93,7 @@ def finish(state: State, call: Call, earlier: Sequence[Screen], now: Screen) -> 
     last = next((each for each in reversed(state.recent) if each.has_touched_the_page), None)
     write = next((each for each in reversed(state.recent) if each.commits), None)
     if write and write.outcome in ("declined", "withheld", "failed"):
-        conclusion = Conclusion(words=summary, doubt=f"This was not done: {write.words}")
+        conclusion = Conclusion(words=summary, doubt=say("This was not done: {step}", step=write.words))
     elif last and last.tool == "use_procedure" and last.outcome == "done":
         conclusion = Conclusion(words=summary, evidence=last.effect)
     else:
@@ -100,13 +104,13 @@ def finish(state: State, call: Call, earlier: Sequence[Screen], now: Screen) -> 
 def delegate(state: State, call: Call, title: str, address: str | None) -> State:
     """Start a procedure. `address` is its start page, or None if the browser is already there."""
     order = ActionPlan(act=Act(action="navigate", url=address) if address else None)
-    state = _with_pending(state, call, f"Do “{title}”.", order)
+    state = _with_pending(state, call, say("Do “{title}”.", title=title), order)
     return _start_act(state) if address else state.replace(phase="delegating")
 
 
 def on_delegated(state: State, title: str, shortfall: str | None, *, has_written: bool) -> State:
     state = state.replace(pending=state.pending and state.pending.replace(commits=has_written), entered=[])
-    effect = shortfall or f"Every step of “{title}” was verified."
+    effect = shortfall or say("Every step of “{title}” was verified.", title=title)
     return state.end_pending("unknown" if shortfall else "done", effect).replace(phase="checking")
 
 
@@ -194,12 +198,16 @@ def on_remark(state: State, text: str) -> State:
 def on_persons_action(state: State, action: EventType, control: Element, key: str | None) -> State:
     """Record the person's action. Acting instead of answering an approval takes over from the agent."""
     if state.phase == "asking":
-        state = state.end_pending("withheld", "You took over.").next_turn().hold()
+        state = state.end_pending("withheld", say("You took over.")).next_turn().hold()
     if not (state.is_held or state.phase == "handed"):
         return state
     done = Act(action=action, control=signature_of(control), value=key)
-    verb = "filled in" if action in ENTRIES else "used"
-    words = f"You {verb} “{page_text.text_of(control) or 'a control'}”."
+    name = page_text.text_of(control) or say("a control")
+    words = (
+        say("You filled in “{name}”.", name=name)
+        if action in ENTRIES
+        else say("You used “{name}”.", name=name)
+    )
     is_more_typing = action == "input" and any(each.act == done for each in state.recent[-1:])
     step = Step(tool="person", words=words, act=done)
     return state if is_more_typing else _track_entry(state, done).with_step(step)

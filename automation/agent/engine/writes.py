@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from automation.agent.engine.state import State, Step
 from core.effects.outcomes import find_released_write_problem
+from core.messages import say, sentences
 from core.protocol.autopilot import Act, Handover
 from core.screen.effects import Effect
 from guidance.engine import writes
@@ -11,7 +12,7 @@ from guidance.engine.autopilot import held_requests
 from guidance.engine.autopilot_state import ActionPlan, Held
 from guidance.engine.write_verification import LOST
 
-DROPPED = "The page tried to save what I had entered. I held that back, so it is not saved."
+DROPPED = say("The page tried to save what I had entered. I held that back, so it is not saved.")
 
 
 def on_held(state: State, requests: Sequence[Effect], *, has_escaped: bool) -> State:
@@ -30,7 +31,7 @@ def ask_to_release(state: State) -> State:
         return state
     if state.order.act and state.order.act.releases:
         state = state.replace(pending=None)
-    state = state.end_pending("withheld", "The page tried to send data first.")
+    state = state.end_pending("withheld", say("The page tried to send data first."))
     asked = held_requests.build_approval(Held(requests={state.steps - 1: state.held_requests}))
     return state.replace(
         phase="asking",
@@ -51,5 +52,5 @@ def on_effects(state: State, cause: str, effects: Sequence[Effect] | None) -> St
     state = state.replace(recent=[*state.recent[:-1], failed])
     if failure and failure.outcome == "refused":
         return state
-    handover = Handover(kind="unknown", words=f"{reason} {writes.LOOK_FIRST}")
+    handover = Handover(kind="unknown", words=sentences(reason, writes.LOOK_FIRST))
     return state.replace(phase="handed", order=ActionPlan(handover=handover))

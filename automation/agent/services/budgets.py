@@ -9,12 +9,13 @@ from django.utils import timezone
 
 from automation.agent.models import Budget
 from core import limits
+from core.messages import say, say_count
 from infra.llm.models import ModelCall
 from teams import activity
 from teams.models import Membership
 
 PURPOSE = "agent_step"
-SPENT = "The agent has used this month’s tokens. An owner can allow more under Settings, Automation."
+SPENT = say("The agent has used this month’s tokens. An owner can allow more under Settings, Automation.")
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,8 @@ class Spending:
 
 
 def get_spending(team_id: UUID) -> Spending:
-    since = timezone.localtime().replace(day=1, hour=0, minute=0, second=0, microsecond=0)
+    now = timezone.localtime(timezone=timezone.get_default_timezone())
+    since = now.replace(day=1, hour=0, minute=0, second=0, microsecond=0)
     calls = ModelCall.objects.filter(team=team_id, purpose=PURPOSE, created_at__gte=since)
     used = calls.aggregate(used=Sum(F("prompt_tokens") + F("completion_tokens"), default=0))["used"]
     budget = Budget.objects.filter(team=team_id).first()
@@ -40,4 +42,9 @@ def set_budget(owner: Membership, tokens: int) -> None:
     owner.require_owner()
     if tokens != get_spending(owner.team_id).tokens:
         Budget.objects.update_or_create(team=owner.team, defaults={"tokens": tokens})
-        activity.log(owner, activity.Kind.ACCESS, f"allowed the agent {tokens:,} tokens a month.")
+        line = say_count(
+            "allowed the agent {count:,} tokens a month.",
+            "allowed the agent {count:,} tokens a month.",
+            tokens,
+        )
+        activity.log(owner, activity.Kind.ACCESS, line)

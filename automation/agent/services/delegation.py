@@ -7,6 +7,7 @@ from automation.agent.models import Task
 from core import limits
 from core.errors import Conflict, Refusal
 from core.language.text import shorten
+from core.messages import say
 from core.protocol.messages import PressButton
 from guidance.advisers.intent import Clues
 from guidance.assist.services.inquiries import find_matches
@@ -74,7 +75,7 @@ def resume_after_run(member: Membership, task: Task) -> None:
     if before.phase != "delegating" or before.status != "running" or (run and run.status == "running"):
         return
     if run is None:
-        task.state = before.end_pending("unknown", "The procedure has been deleted.").next_turn().hold()
+        task.state = before.end_pending("unknown", say("The procedure has been deleted.")).next_turn().hold()
         return
     has_written = run.state.may_have_written
     state = transitions.on_delegated(before, run.version.title, _why_unverified(run), has_written=has_written)
@@ -88,9 +89,9 @@ def resume_after_run(member: Membership, task: Task) -> None:
 
 def _why_unverified(run: Execution) -> str | None:
     if run.status != "completed":
-        return f"It was stopped at step {run.state.index + 1}."
+        return say("It was stopped at step {step}.", step=run.state.index + 1)
     is_whole = run.is_verified and not run.state.unverified
-    return None if is_whole else "It reached its end, but not every step was verified."
+    return None if is_whole else say("It reached its end, but not every step was verified.")
 
 
 def _build_offer(procedure: Procedure) -> Offer:

@@ -10,11 +10,13 @@ from core import limits
 from core.conditions.page_types import page_type
 from core.errors import Conflict
 from core.language.text import shorten
+from core.messages import say, say_count
 from core.protocol.autopilot import Act
 from core.resolver.sameness import build_target
 from core.screen.elements import READ_TEXT, Screen
 from core.screen.events import ENTRIES, MOVES, Event
 from core.screen.targets import Target
+from infra.languages import words
 from procedures.models import Procedure, Step
 from procedures.services import drafts, search
 from procedures.services.creation import build_step
@@ -32,10 +34,16 @@ def save_as_draft(member: Membership, task: Task) -> Procedure:
     if task.draft and not task.draft.deleted_at:
         return task.draft
     if not task.can_be_saved:
-        raise Conflict("Only a completed task that did something in the app can be saved.")
+        raise Conflict(say("Only a completed task that did something in the app can be saved."))
     rows = list(_steps_to_keep(task))
     if len(rows) > limits.RUN_STEPS:
-        raise Conflict(f"This task has more than the {limits.RUN_STEPS:,} steps that a procedure may have.")
+        raise Conflict(
+            say_count(
+                "This task has more than the {count:,} step that a procedure may have.",
+                "This task has more than the {count:,} steps that a procedure may have.",
+                limits.RUN_STEPS,
+            )
+        )
     shown = {each.number: each for each in task.pictures.exclude(screenshot=None)}
     for row in rows:
         if (picture := shown.get(row.number)) and row.screen and row.step.act and row.step.act.control:
@@ -103,8 +111,9 @@ def _build_event(act: Act, before: Screen, after: Screen | None) -> Event:
 
 
 def _build_text_step(row: TaskStep) -> Step | None:
+    instruction = words(row.step.words)
     if row.run:
         included = row.run.version.procedure
-        return Step(kind=Step.Kind.PROCEDURE, action="other", included=included, instruction=row.step.words)
+        return Step(kind=Step.Kind.PROCEDURE, action="other", included=included, instruction=instruction)
     is_manual = row.step.outcome == "handed" or row.step.tool == "use_procedure"
-    return Step(kind=Step.Kind.MANUAL, action="other", instruction=row.step.words) if is_manual else None
+    return Step(kind=Step.Kind.MANUAL, action="other", instruction=instruction) if is_manual else None

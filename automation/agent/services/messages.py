@@ -7,6 +7,7 @@ from automation.agent.models import Task
 from automation.agent.services import delegation, pictures, tasks
 from automation.agent.services.task_views import build_view
 from core.errors import Conflict, Forbidden, Invalid
+from core.messages import say
 from core.protocol import messages
 from core.protocol.run_view import RunView
 from core.screen.masking import mask_named_secrets
@@ -67,7 +68,7 @@ def _take_browser(member: Membership, task: Task, client: Client) -> None:
     if refusal := tasks.refusal_for(task):
         raise Forbidden(refusal, field="button")
     if client.acting_browser(field="button") != task.browser:
-        raise Conflict("This task is being done in another browser.", field="button")
+        raise Conflict(say("This task is being done in another browser."), field="button")
     if task.state.phase != "delegating":
         browser_locks.acquire(member, task.browser, task.pk)
     task.state = transitions.on_press(task.state, "auto")
@@ -85,7 +86,7 @@ def _on_screen(task: Task, message: messages.ReportScreen) -> None:
     is_known = message.changes and message.changes.base == task.screen_message
     screen = message.whole(task.screen if is_known else None)
     if not any(origin_matches(origin, screen.url) for origin in task.site.origins):
-        raise Invalid("This page is not on the task’s site.", field="screen.url")
+        raise Invalid(say("This page is not on the task’s site."), field="screen.url")
     require_recordable(task.team_id, screen.url, field="screen.url")
     tasks.keep_screen(task, screen, message.id)
     state = task.state

@@ -8,13 +8,14 @@ from automation.agent.engine.calls import Call, Offer
 from automation.agent.engine.state import State
 from automation.agent.models import Task, TaskStep
 from automation.agent.services import budgets, delegation, tasks
+from core.messages import say
 from core.screen.elements import Screen
 from core.screen.text_eraser import Eraser
 from infra.llm import gateway
 from recorder.services.redaction import erase_from
 
 SHORTEST_PASSWORD = 4
-NO_ANSWER = "The model gave no answer that I could use."
+NO_ANSWER = say("The model gave no answer that I could use.")
 
 
 def think(task_id: UUID) -> None:

@@ -12,6 +12,7 @@ from automation.agent.engine.state import State
 from automation.agent.models import Task
 from automation.agent.services import budgets
 from core.errors import Conflict, Forbidden, Invalid, NotFound
+from core.messages import say
 from core.screen.elements import Screen
 from core.screen.masking import mask_named_secrets
 from core.screen.urls import origin_of
@@ -37,15 +38,15 @@ def start(
     if started := Task.objects.filter(team=member.team, user=member.user, request_id=request_id).first():
         return started
     if not goal.strip():
-        raise Invalid("Say what is to be done.", field="goal")
+        raise Invalid(say("Say what is to be done."), field="goal")
     require_recordable(member.team_id, url, field="url")
     covering = [site for site in Site.objects.filter(team=member.team) if site.covers(url)]
     if not covering:
-        raise Invalid("This page is on none of your team’s sites.", field="url")
+        raise Invalid(say("This page is on none of your team’s sites."), field="url")
     site = max(covering, key=lambda each: origin_of(url) in each.origins)
     permissions.require(member, "agent", [site])
     if not gateway.is_configured():
-        raise Conflict("The agent needs a model, and this server has none.")
+        raise Conflict(say("The agent needs a model, and this server has none."))
     if budgets.get_spending(member.team_id).is_spent:
         raise Forbidden(budgets.SPENT)
     task = Task.objects.create(
@@ -68,7 +69,7 @@ def locked_update(task_id: UUID) -> Iterator[Task]:
     """Lock the task while the caller sets its state, then store it and queue a model call if one is due."""
     with transaction.atomic():
         if (task := Task.objects.select_for_update().filter(pk=task_id).first()) is None:
-            raise NotFound("There is no task with this id.", field="execution")
+            raise NotFound(say("There is no task with this id."), field="execution")
         before = task.state
         if before.is_working and (refusal := refusal_for(task)):
             task.state = before.hold(refusal)
@@ -122,7 +123,11 @@ def hold_forbidden(team_id: UUID) -> None:
 
 def refusal_for(task: Task) -> str | None:
     member = task.member
-    return permissions.refusal(member, "agent", [task.site]) if member else "You are no longer in this team."
+    return (
+        permissions.refusal(member, "agent", [task.site])
+        if member
+        else say("You are no longer in this team.")
+    )
 
 
 def _store_steps(task: Task, before: State) -> None:

@@ -14,12 +14,14 @@ from automation.batches.services import rows as batch_rows
 from automation.batches.sheets import tables
 from core.errors import Conflict, Forbidden, Invalid, NotFound, Refusal
 from core.language.text import shorten
+from core.messages import say, sentences, to_json
 from core.protocol.messages import PressButton
 from core.screen.urls import origin_of
 from guidance.engine.autopilot import transitions
 from guidance.engine.observations import Pressed
 from guidance.runs.models import Execution
 from guidance.runs.services import autopilot, executions, permissions, starting
+from infra.languages import words
 from procedures.models import Procedure
 from procedures.services.includes import expand_steps
 from teams.models import Membership
@@ -35,14 +37,17 @@ def create(
     """Create a draft batch. Columns of secrets are dropped before anything is stored."""
     _require_permission(member, procedure)
     if origin and not (procedure.site and procedure.site.covers(origin)):
-        raise Invalid("This is not an address of the procedure’s site.", field="origin")
+        raise Invalid(say("This is not an address of the procedure’s site."), field="origin")
     specs = inputs.input_specs(procedure)
     if not any(each.can_use_column for each in specs):
-        raise Invalid("This procedure has no inputs, so every row would do the same.", field="procedure")
+        raise Invalid(say("This procedure has no inputs, so every row would do the same."), field="procedure")
     table = tables.read_isolated(content, inputs.names_of(specs), locale)
     secret = {at for at, each in enumerate(table.header) if inputs.is_secret(each, specs)}
-    header = [shorten(each, 200) for at, each in enumerate(table.header) if at not in secret]
-    dropped = [f"“{table.header[i]}” was not kept: a secret never comes from a file." for i in sorted(secret)]
+    header = [shorten(words(each), 200) for at, each in enumerate(table.header) if at not in secret]
+    dropped = [
+        say("“{name}” was not kept: a secret never comes from a file.", name=table.header[at])
+        for at in sorted(secret)
+    ]
     batch = Batch(
         team=member.team,
         user=member.user,
@@ -50,7 +55,7 @@ def create(
         name=shorten(name, 200),
         origin=origin_of(origin) or next(iter(procedure.site.exact_origins if procedure.site else []), ""),
         header=header,
-        notes=[*table.notes, *dropped],
+        notes=[to_json(each) for each in (*table.notes, *dropped)],
         columns=inputs.match_columns(header, specs),
     )
     rows = []
@@ -78,7 +83,7 @@ def edit(
     """Change the batch's choices, and validate again the rows that have not been started."""
     with _locked_update(member, batch):
         if batch.status == Status.RUNNING:
-            raise Conflict("Pause the batch first.")
+            raise Conflict(say("Pause the batch first."))
         inputs.follow_renaming(batch, specs := inputs.input_specs(batch.procedure))
         if columns is not None:
             inputs.require_valid_columns(columns, batch.header, specs)
@@ -99,7 +104,7 @@ def start(member: Membership, batch: Batch, browser: str, *, has_page: bool = Fa
     require_own(member, batch)
     _require_permission(member, batch.procedure)
     if not (has_page and browser == batch.browser):
-        _abort_open_row(batch, "Its page was closed", may_wait=True)
+        _abort_open_row(batch, "closed", may_wait=True)
     with _locked_update(member, batch):
         if batch.status == Status.FINISHED:
             return
@@ -108,7 +113,7 @@ def start(member: Membership, batch: Batch, browser: str, *, has_page: bool = Fa
             raise Invalid(missing, field="columns")
         inputs.validate(batch, specs)
         if not batch.rows.filter(status__in=[RowStatus.WAITING, RowStatus.RUNNING]).exists():
-            raise Conflict("No row is left that can be run.")
+            raise Conflict(say("No row is left that can be run."))
         batch.status, batch.reason, batch.browser, batch.stuck_in_a_row = Status.RUNNING, "", browser, 0
 
 
@@ -118,7 +123,7 @@ def advance(member: Membership, batch: Batch, browser: str) -> None:
         if batch.status != Status.RUNNING:
             return
         if browser != batch.browser:
-            raise Conflict("This batch is being done in another browser.", field="client")
+            raise Conflict(say("This batch is being done in another browser."), field="client")
         if open_row(batch):
             return
         try:
@@ -152,14 +157,14 @@ def approve_all(member: Membership, batch: Batch, approval: str) -> None:
                 with _locked_update(member, batch):
                     batch.approved.append(batch_rows.approval_key(row.execution))
                 return
-    raise Conflict("The page has changed since you were asked. Look again.", field="approval")
+    raise Conflict(say("The page has changed since you were asked. Look again."), field="approval")
 
 
 def settle(member: Membership, row: BatchRow, verdict: str) -> None:
     """Apply a person's verdict: `skip`, `done` or `again`. Only this makes a row run a second time."""
     if verdict == "skip" and row.status == RowStatus.RUNNING:
         require_own(member, row.batch)
-        _abort_open_row(row.batch, "You skipped it", number=row.number)
+        _abort_open_row(row.batch, "skipped", number=row.number)
         return
     with _locked_update(member, row.batch):
         row.refresh_from_db(fields=["status", "reason"])
@@ -168,15 +173,18 @@ def settle(member: Membership, row: BatchRow, verdict: str) -> None:
             return
         match verdict, row.status:
             case "skip", RowStatus.WAITING:
-                row.status, row.reason = RowStatus.SKIPPED, "You skipped it."
+                row.status, row.reason = RowStatus.SKIPPED, say("You skipped it.")
             case "skip", RowStatus.UNSURE:
-                row.status, row.reason = RowStatus.SKIPPED, "You found that it was not done."
+                row.status, row.reason = RowStatus.SKIPPED, say("You found that it was not done.")
             case "done", RowStatus.UNSURE | RowStatus.REFUSED | RowStatus.SKIPPED:
-                row.status, row.reason = RowStatus.CONFIRMED, "You found that it was done."
+                row.status, row.reason = RowStatus.CONFIRMED, say("You found that it was done.")
             case "again", RowStatus.UNSURE | RowStatus.REFUSED | RowStatus.SKIPPED:
                 row.status, row.reason = RowStatus.WAITING, ""
             case _:
-                raise Conflict(f"{row} is “{row.get_status_display()}” by now.", field="verdict")
+                message = say(
+                    "Row {number} is “{status}” by now.", number=row.number, status=row.get_status_display()
+                )
+                raise Conflict(message, field="verdict")
         row.ended_at = None if row.status == RowStatus.WAITING else timezone.now()
         row.save(update_fields=["status", "reason", "ended_at"])
         _reopen(row.batch)
@@ -192,7 +200,7 @@ def delete(member: Membership, batch: Batch) -> None:
 def give_up_row(batch: Batch) -> None:
     """End the open row, for which nobody is there to take over. Pause unless the batch skips such rows."""
     if open_row(batch):
-        _abort_open_row(batch, "It got stuck")
+        _abort_open_row(batch, "stuck")
         batch_rows.count_stuck_row(batch)
 
 
@@ -234,11 +242,13 @@ def _begin_next(member: Membership, batch: Batch) -> None:
     """Validate and start the next row. The procedure may have a new version since the last validation."""
     inputs.follow_renaming(batch, specs := inputs.input_specs(batch.procedure))
     if missing := inputs.missing_choice(batch, specs):
-        raise Conflict(f"The procedure has changed. {missing}")
+        raise Conflict(sentences(say("The procedure has changed."), missing))
     if (row := _next_row(batch)) is None:
         return
     if problem := inputs.problem_in(row, specs):
-        raise Conflict(f"{row} is no longer valid for the procedure. {problem}")
+        raise Conflict(
+            sentences(say("Row {number} is no longer valid for the procedure.", number=row.number), problem)
+        )
     row.status, row.tries = RowStatus.RUNNING, row.tries + 1
     row.execution = execution = starting.start(
         member,
@@ -268,12 +278,14 @@ def _next_row(batch: Batch) -> BatchRow | None:
     return None
 
 
-def _abort_open_row(batch: Batch, words: str, *, number: int | None = None, may_wait: bool = False) -> None:
+def _abort_open_row(
+    batch: Batch, cause: batch_rows.Cause, *, number: int | None = None, may_wait: bool = False
+) -> None:
     row = open_row(batch)
     if row and row.execution and number in (None, row.number):
         with executions.updating(row.execution):
             if row.execution.status == "running":
-                batch_rows.abort(row, row.execution, words, may_wait=may_wait)
+                batch_rows.abort(row, row.execution, cause, may_wait=may_wait)
                 executions.apply(row.execution, Pressed(button="stop"))
 
 
@@ -295,14 +307,14 @@ def _locked_update(member: Membership, batch: Batch) -> Iterator[None]:
         try:
             batch.refresh_from_db(from_queryset=Batch.objects.select_for_update())
         except Batch.DoesNotExist:
-            raise NotFound("There is no batch with this id.") from None
+            raise NotFound(say("There is no batch with this id.")) from None
         yield
         batch.save()
 
 
 def require_own(member: Membership, batch: Batch) -> None:
     if batch.user_id != member.user_id:
-        raise Forbidden("This is someone else’s batch.")
+        raise Forbidden(say("This is someone else’s batch."))
 
 
 def _require_permission(member: Membership, procedure: Procedure) -> None:

@@ -6,7 +6,6 @@ from datetime import datetime, time
 from decimal import Decimal
 from typing import NamedTuple
 
-from django.utils.formats import date_format
 from django.utils.timezone import localtime
 
 from automation.batches.models import Batch, BatchRow
@@ -17,6 +16,7 @@ from core.documents import fingerprint_of
 from core.errors import Invalid
 from core.language.secret_words import names_a_secret
 from core.language.text import shorten
+from core.messages import say, say_count, sentences, series
 from core.screen.bindings import Slot
 from core.screen.elements import MASK
 from guidance.runs.services.inputs import clean_input, loop_over, optional_keys, required_keys, slots_of
@@ -29,17 +29,32 @@ UNSAVED = (Status.REFUSED, Status.SKIPPED)
 # What the person may choose for an input's empty cells. With no choice, such a row is left out.
 USE_DEFAULT = "default"
 NOT_A_RECORD = {
-    "unit": "It looks like a row of units or headings, not a record.",
-    "total": "It looks like the total of the rows above, not a record.",
+    "unit": say("It looks like a row of units or headings, not a record."),
+    "total": say("It looks like the total of the rows above, not a record."),
 }
+# Translators: Each month is part of a date, as in “31 March 2026”.
+MONTHS = (
+    say("January"),
+    say("February"),
+    say("March"),
+    say("April"),
+    say("May"),
+    say("June"),
+    say("July"),
+    say("August"),
+    say("September"),
+    say("October"),
+    say("November"),
+    say("December"),
+)
 _DAY, _CLOCK = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d(:\d\d)?"
-# By the type of a field that accepts only one format: its pattern, and its description.
+# By the type of a field that accepts only one format, its pattern.
 FORMS = {
-    "number": (r"-?\d+(\.\d+)?", "a number such as 1234.5"),
-    "email": (r"[^@\s]+@[^@\s]+(,\s*[^@\s]+@[^@\s]+)*", "an e-mail address"),
-    "date": (_DAY, "a date such as 2026-03-31"),
-    "time": (_CLOCK, "a time such as 14:30"),
-    "datetime-local": (f"{_DAY}T{_CLOCK}", "a time such as 2026-03-31T14:30"),
+    "number": r"-?\d+(\.\d+)?",
+    "email": r"[^@\s]+@[^@\s]+(,\s*[^@\s]+@[^@\s]+)*",
+    "date": _DAY,
+    "time": _CLOCK,
+    "datetime-local": f"{_DAY}T{_CLOCK}",
 }
 
 
@@ -95,31 +110,40 @@ def require_valid_columns(
     by_key = {each.slot.key: each for each in specs}
     for key, at in columns.items():
         if key not in by_key:
-            raise Invalid(f"Its inputs are: {', '.join(by_key)}.", field=f"columns.{key}")
+            raise Invalid(say("Its inputs are: {keys}.", keys=series(by_key)), field=f"columns.{key}")
         if not by_key[key].can_use_column:
-            raise Invalid("A secret or a file never comes from the sheet.", field=f"columns.{key}")
+            raise Invalid(say("A secret or a file never comes from the sheet."), field=f"columns.{key}")
         if at >= len(header):
-            raise Invalid(f"The file has {len(header)} columns, counted from 0.", field=f"columns.{key}")
+            message = say_count(
+                "The file has {count} columns, counted from 0.",
+                "The file has {count} columns, counted from 0.",
+                len(header),
+            )
+            raise Invalid(message, field=f"columns.{key}")
 
 
 def require_defaults(if_empty: Mapping[str, str], specs: Sequence[InputSpec]) -> None:
     with_default = [each.slot.key for each in specs if each.can_use_column and each.slot.default]
     if unknown := next((key for key in if_empty if key not in with_default), None):
-        known = ", ".join(with_default) or "none"
-        raise Invalid(f"The inputs with a default are: {known}.", field=f"if_empty.{unknown}")
+        keys = series(with_default) or say("none")
+        raise Invalid(say("The inputs with a default are: {keys}.", keys=keys), field=f"if_empty.{unknown}")
 
 
 def missing_choice(batch: Batch, specs: Sequence[InputSpec]) -> str | None:
     """Return which choice of columns is missing before the batch can start, or None."""
     wanted = [each for each in specs if each.can_use_column]
     if lacking := [each for each in wanted if each.is_required and each.slot.key not in batch.columns]:
-        return f"Choose the column for “{lacking[0].slot.label}”."
+        return say("Choose the column for “{name}”.", name=lacking[0].slot.label)
     if batch.status == Batch.Status.DRAFT and batch.unused_columns:
         # An unused column may be meant for an input that has a default, under another name.
         for slot in (each.slot for each in wanted):
             if slot.default and slot.key not in batch.columns and slot.key not in batch.if_empty:
-                return f"Choose the column for “{slot.label}”, or choose its default for every row."
-    return None if any(each.slot.key in batch.columns for each in wanted) else "Choose at least one column."
+                return say(
+                    "Choose the column for “{name}”, or choose its default for every row.", name=slot.label
+                )
+    return (
+        None if any(each.slot.key in batch.columns for each in wanted) else say("Choose at least one column.")
+    )
 
 
 def inputs_in(row: BatchRow, specs: Sequence[InputSpec]) -> dict[str, str]:
@@ -143,9 +167,8 @@ def problem_in(row: BatchRow, specs: Sequence[InputSpec]) -> str | None:
     if row.role:
         return NOT_A_RECORD[row.role]
     if len(row.data) > len(row.batch.header):
-        return "It has more cells than the header. A comma or a quotation mark may be astray."
-    problems = ((spec, _cell_problem(spec, cell)) for spec, cell in _cells_for(row, specs))
-    return " ".join(f"“{spec.slot.label}” {problem}" for spec, problem in problems if problem) or None
+        return say("It has more cells than the header. A comma or a quotation mark may be astray.")
+    return sentences(*(_cell_problem(spec, cell) for spec, cell in _cells_for(row, specs))) or None
 
 
 def validate(batch: Batch, specs: Sequence[InputSpec]) -> None:
@@ -169,7 +192,7 @@ def validate_rows(batch: Batch, rows: Sequence[BatchRow], specs: Sequence[InputS
                 row.status, row.reason, row.fingerprint = verdict
                 changed.append(row)
         if row.fingerprint and row.status != Status.INVALID and not batch.runs_repeats:
-            earlier.setdefault(row.fingerprint, f"It repeats row {row.number}.")
+            earlier.setdefault(row.fingerprint, say("It repeats row {number}.", number=row.number))
     return changed
 
 
@@ -178,9 +201,19 @@ def find_repeats(batch: Batch, **narrowed: str) -> dict[str, str]:
     rows = BatchRow.objects.filter(batch__procedure=batch.procedure_id, execution__origin=batch.origin)
     rows = rows.filter(**narrowed).exclude(batch=batch).exclude(status__in=[*UNSTARTED, *UNSAVED])
     return {
-        fingerprint: f"It repeats a row that was run on {date_format(localtime(at), 'j F Y')}."
+        fingerprint: _repeat_of(localtime(at))
         for fingerprint, at in rows.values_list("fingerprint", "execution__created_at")
     }
+
+
+def _repeat_of(run_at: datetime) -> str:
+    month = MONTHS[run_at.month - 1]
+    return say(
+        "It repeats a row that was run on {day} {month} {year}.",
+        day=run_at.day,
+        month=month,
+        year=run_at.year,
+    )
 
 
 def _build_spec(slot: Slot, steps: Sequence[Step]) -> InputSpec:
@@ -217,32 +250,70 @@ def _entry_text(spec: InputSpec, cell: Cell) -> str:
 
 def _is_rounded(text: str, value: str) -> bool:
     """Whether a number field would read the text as this value. In German, 1234 is shown as 1.234."""
-    if not all(re.fullmatch(FORMS["number"][0], each) for each in (text, value)):
+    if not all(re.fullmatch(FORMS["number"], each) for each in (text, value)):
         return False
     return abs(Decimal(text) - Decimal(value)) < Decimal(10) ** -len(text.partition(".")[2])
 
 
 def _cell_problem(spec: InputSpec, cell: Cell) -> str | None:
-    text = _entry_text(spec, cell)
+    name, text = spec.slot.label, _entry_text(spec, cell)
     if cell.problem:
-        return cell.problem
+        return _named(name, cell.problem)
     if not text:
         # The autopilot would enter the default of an input that it is not given.
-        return "is empty." if spec.is_required or (spec.slot.default and not spec.is_optional) else None
+        is_needed = spec.is_required or (spec.slot.default and not spec.is_optional)
+        return say("“{name}” is empty.", name=name) if is_needed else None
     if cell.is_ambiguous and spec.field_type == "number":
-        return f"is “{text}”, whose point may mark thousands. Write {text.replace('.', '')} or {text}0."
+        whole, decimal = text.replace(".", ""), f"{text}0"
+        return say(
+            "“{name}” is “{text}”, whose point may mark thousands. Write {whole} or {decimal}.",
+            name=name,
+            text=text,
+            whole=whole,
+            decimal=decimal,
+        )
     if len(text) > limits.VALUE_CHARS:
-        return f"is longer than {limits.VALUE_CHARS:,} characters."
+        return say_count(
+            "“{name}” is longer than {count:,} character.",
+            "“{name}” is longer than {count:,} characters.",
+            limits.VALUE_CHARS,
+            name=name,
+        )
     if MASK in text:
-        return "has been redacted."
+        return say("“{name}” has been redacted.", name=name)
     try:
         clean_input(spec.slot, text, spec.loop)
     except ValueError as error:
-        return str(error)
-    pattern, words = FORMS.get(spec.field_type, ("(?s).*", ""))
-    if re.fullmatch(pattern, text) and _is_real_date(text, spec.field_type):
+        return _named(name, error.args[0])
+    if re.fullmatch(FORMS.get(spec.field_type, "(?s).*"), text) and _is_real_date(text, spec.field_type):
         return None
-    return f"is “{shorten(cell.text, 40)}”, and its field takes {words}."
+    return _wrong_form(name, shorten(cell.text, 40), spec.field_type)
+
+
+def _named(name: str, problem: str) -> str:
+    # Translators: The problem is the rest of a sentence, such as “has “A” twice.”
+    return say("“{input}” {problem}", input=name, problem=problem)
+
+
+def _wrong_form(name: str, text: str, field_type: str) -> str:
+    match field_type:
+        case "number":
+            return say(
+                "“{name}” is “{text}”, and its field takes a number such as 1234.5.", name=name, text=text
+            )
+        case "email":
+            return say("“{name}” is “{text}”, and its field takes an e-mail address.", name=name, text=text)
+        case "date":
+            return say(
+                "“{name}” is “{text}”, and its field takes a date such as 2026-03-31.", name=name, text=text
+            )
+        case "time":
+            return say(
+                "“{name}” is “{text}”, and its field takes a time such as 14:30.", name=name, text=text
+            )
+    return say(
+        "“{name}” is “{text}”, and its field takes a time such as 2026-03-31T14:30.", name=name, text=text
+    )
 
 
 def _is_real_date(text: str, field_type: str) -> bool:

@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from django.db.models import Case, F, When
 from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from automation.batches.models import Batch, BatchRow
 from core import limits
+from infra.languages import words
 from infra.spreadsheets import write_csv, write_xlsx
 
 Status = BatchRow.Status
@@ -25,12 +28,25 @@ def as_csv(batch: Batch) -> bytes:
 
 
 def as_xlsx(batch: Batch) -> bytes:
-    return write_xlsx(_lines(batch), "Results")
+    return write_xlsx(_lines(batch), _("Results"))
 
 
 def _lines(batch: Batch) -> Iterator[list[str]]:
-    yield [*batch.header, "Row", "Result", "Reason", "Ended", "Run"]
+    yield [
+        *batch.header,
+        _("Row"),
+        _("Result"),
+        _("Reason"),
+        pgettext("time", "Ended"),
+        pgettext("noun", "Run"),
+    ]
     for row in batch.rows.all():
         ended = f"{localtime(row.ended_at):%Y-%m-%d %H:%M:%S}" if row.ended_at else ""
-        result = [str(row.number), row.get_status_display(), row.reason, ended, str(row.execution_id or "")]
+        result = [
+            str(row.number),
+            row.get_status_display(),
+            words(row.reason),
+            ended,
+            str(row.execution_id or ""),
+        ]
         yield [*row.texts, *result]

@@ -1,5 +1,7 @@
 """Updates a batch's row from its run: approves steps, skips stuck rows and records how each ended."""
 
+from functools import reduce
+from typing import Literal
 from uuid import UUID
 
 from django.db.models import F
@@ -8,6 +10,7 @@ from django.utils import timezone
 from automation.batches.models import Batch, BatchRow
 from core import limits
 from core.language.text import remove_phrase
+from core.messages import Message, say, say_count, sentences
 from core.screen.events import ENTRIES, GESTURES, MOVES
 from guidance.engine import writes
 from guidance.engine.autopilot import transitions
@@ -19,6 +22,8 @@ Status = BatchRow.Status
 # Every row meets the other handovers, such as that of a secret, so skipping would not help.
 STUCK = ("doubt", "failed", "unknown")
 HARMLESS = (*ENTRIES, *MOVES, *GESTURES)
+ADVICE = (transitions.UNKNOWN, transitions.UNCONFIRMED, writes.LOOK_FIRST)
+Cause = Literal["closed", "skipped", "stopped", "stuck"]
 
 
 def after_change(execution: Execution) -> Pressed | None:
@@ -33,12 +38,12 @@ def after_change(execution: Execution) -> Pressed | None:
         _complete(row, execution)
         batch.update(stuck_in_a_row=0)
     elif state.status == "stopped":
-        abort(row, execution, "It was stopped", may_wait=True)
+        abort(row, execution, "stopped", may_wait=True)
         batch.exclude(status=Batch.Status.FINISHED).update(status=Batch.Status.STOPPED, approved=[])
     elif (asked := transitions.due_approval(state)) and approval_key(execution) in row.batch.approved:
         return Pressed(button="approve", approval=asked.id)
     elif row.batch.skips_stuck_rows and (handed := transitions.due_handover(state)) and handed.kind in STUCK:
-        abort(row, execution, "It got stuck")
+        abort(row, execution, "stuck")
         count_stuck_row(row.batch)
         return Pressed(button="stop")
     return None
@@ -48,9 +53,12 @@ def count_stuck_row(batch: Batch) -> None:
     """Pause the batch after too many stuck rows in a row, or after one if it does not skip them."""
     own, most = Batch.objects.filter(pk=batch.pk), limits.BATCH_STUCK_ROWS if batch.skips_stuck_rows else 1
     own.update(stuck_in_a_row=F("stuck_in_a_row") + 1)
-    what = f"{most} rows got stuck, one after another." if most > 1 else "A row got stuck."
+    several = say_count(
+        "{count} row got stuck, one after another.", "{count} rows got stuck, one after another.", most
+    )
+    what = several if most > 1 else say("A row got stuck.")
     failing = own.filter(status=Batch.Status.RUNNING, stuck_in_a_row__gte=most)
-    failing.update(status=Batch.Status.PAUSED, reason=f"{what} See why before you go on.")
+    failing.update(status=Batch.Status.PAUSED, reason=sentences(what, say("See why before you go on.")))
 
 
 def approval_key(execution: Execution) -> str:
@@ -64,30 +72,45 @@ def approval_key(execution: Execution) -> str:
     return f"{step.pk} {label}"
 
 
-def abort(row: BatchRow, execution: Execution, words: str, *, may_wait: bool = False) -> None:
+def abort(row: BatchRow, execution: Execution, cause: Cause, *, may_wait: bool = False) -> None:
     """End the row of an unfinished run. With `may_wait`, one that pressed nothing goes back to waiting."""
     state = execution.state
     handover = transitions.due_handover(state.replace(status="running"))
-    said = handover.words if handover and handover.kind in STUCK else ""
-    # Drop the advice on what to do now, since a row has its own buttons for that.
-    cause = said.removeprefix(transitions.UNKNOWN).removeprefix(transitions.UNCONFIRMED)
-    cause = cause.removesuffix(writes.LOOK_FIRST).strip()
-    where = f"{words} at step {state.index + 1}."
+    why = _without_advice(handover.words) if handover and handover.kind in STUCK else ""
+    where = _ended_at(state.index + 1, cause)
     refusals = [each.reason for each in state.all_writes.values() if each.outcome == "refused"]
     if _may_have_written(execution) or _person_intervened(execution):
-        _end(row, Status.UNSURE, f"{where} It may have been saved. {cause}".strip())
+        _end(row, Status.UNSURE, sentences(where, say("It may have been saved."), why))
     elif refusals:
-        _end(row, Status.REFUSED, f"{where} {refusals[0]}")
+        _end(row, Status.REFUSED, sentences(where, refusals[0]))
     elif may_wait and not handover:
         _end(row, Status.WAITING)
     else:
-        _end(row, Status.SKIPPED, f"{where} {cause}".strip())
+        _end(row, Status.SKIPPED, sentences(where, why))
 
 
 def finish_if_done(batch_id: UUID) -> None:
     batch = Batch.objects.filter(pk=batch_id).exclude(status=Batch.Status.DRAFT)
     batch = batch.exclude(rows__status__in=[Status.WAITING, Status.RUNNING])
     batch.update(status=Batch.Status.FINISHED, reason="", approved=[])
+
+
+def _without_advice(text: str) -> str:
+    """Drop the advice on what to do now, since a row has its own buttons for that."""
+    if not isinstance(text, Message):  # Earlier releases stored plain text.
+        return reduce(lambda rest, advice: rest.replace(advice, ""), ADVICE, text).strip()
+    if text.values.keys() == {"first", "second"}:
+        return sentences(*(_without_advice(each) for each in text.values.values() if isinstance(each, str)))
+    return "" if text in ADVICE else text
+
+
+def _ended_at(step: int, cause: Cause) -> str:
+    return {
+        "closed": say("Its page was closed at step {step}.", step=step),
+        "skipped": say("You skipped it at step {step}.", step=step),
+        "stopped": say("It was stopped at step {step}.", step=step),
+        "stuck": say("It got stuck at step {step}.", step=step),
+    }[cause]
 
 
 def _complete(row: BatchRow, execution: Execution) -> None:
@@ -98,10 +121,16 @@ def _complete(row: BatchRow, execution: Execution) -> None:
         is_untouched = state.has_failed and not state.may_have_written
         _end(row, Status.SKIPPED if is_untouched else Status.UNSURE, results.summary_of(execution) or "")
     elif "skipped" in state.outcomes:
-        _end(row, Status.UNSURE, f"Step {state.outcomes.index('skipped') + 1} was skipped.")
+        _end(row, Status.UNSURE, say("Step {step} was skipped.", step=state.outcomes.index("skipped") + 1))
+    elif state.unverified:
+        step = state.unverified[0] + 1
+        _end(
+            row,
+            Status.UNSURE,
+            say("It reached its end, but nothing showed that step {step} worked.", step=step),
+        )
     else:
-        what = f"step {state.unverified[0] + 1}" if state.unverified else "it"
-        _end(row, Status.UNSURE, f"It reached its end, but nothing showed that {what} worked.")
+        _end(row, Status.UNSURE, say("It reached its end, but nothing showed that it worked."))
 
 
 def _end(row: BatchRow, status: str, reason: str = "") -> None:

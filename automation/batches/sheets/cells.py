@@ -3,6 +3,7 @@
 from typing import Literal
 
 from core.documents import Document
+from core.messages import Text
 
 Role = Literal["unit", "total"]
 
@@ -11,7 +12,7 @@ class Cell(Document):
     text: str = ""
     value: str | None = None
     """A workbook's number as 1234.5, or its date or time in ISO format, for fields that need that format."""
-    problem: str | None = None
+    problem: Text | None = None
     """Why it cannot be entered, worded to follow its column's name."""
     role: Role | None = None
     """What its row seems to be, if not a record. The person may override this."""

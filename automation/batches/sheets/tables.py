@@ -15,6 +15,7 @@ from automation.batches.sheets.cells import Cell, Lines, trimmed
 from core import limits
 from core.errors import Invalid, TooLarge
 from core.language.text import shorten
+from core.messages import say, say_count
 from infra.isolation import run_isolated
 from infra.spreadsheets import FORMULA_STARTS
 from infra.text_files import ROWS_ABOVE_THE_HEADER, decode, read_csv
@@ -51,32 +52,51 @@ def _is_among(names: Collection[str], name: str) -> bool:
 def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> Table:
     """Parse a file. `is_wanted` recognises the names that the header is likely to have."""
     if len(content) > limits.BATCH_BYTES:
-        raise TooLarge(f"It is larger than {limits.BATCH_BYTES // limits.MB} MB.")
+        raise TooLarge(say("It is larger than {size} MB.", size=limits.BATCH_BYTES // limits.MB))
     if content.startswith(_OLD_OR_LOCKED):
-        raise Invalid("It has a password, or is in Excel’s old format. Save it as plain XLSX or CSV.")
+        raise Invalid(say("It has a password, or is in Excel’s old format. Save it as plain XLSX or CSV."))
     if content.startswith(_ZIP):
         lines, notes = workbooks.read(content, is_wanted, locale)
     else:
         text, notes = decode(content)
         lines = _mark_ambiguous(_csv_lines(text, is_wanted), locale)
     if not lines:
-        raise Invalid("It is empty.")
+        raise Invalid(say("It is empty."))
     top = _find_header(lines, is_wanted)
-    header = [each.text or f"Column {get_column_letter(at)}" for at, each in enumerate(lines[top][:1000], 1)]
+    header = [each.text or _unnamed(at) for at, each in enumerate(lines[top][:1000], 1)]
     rows = {number: cells for number, cells in lines.items() if number > top and cells != lines[top]}
     if repeats := [str(number) for number in lines if number > top and number not in rows]:
-        notes.append(f"Rows that repeat the header were left out: {shorten(', '.join(repeats), 80)}.")
+        notes.append(
+            say(
+                "Rows that repeat the header were left out: {numbers}.",
+                numbers=shorten(", ".join(repeats), 80),
+            )
+        )
     if not rows:
-        raise Invalid("There is no row below its header.")
+        raise Invalid(say("There is no row below its header."))
     if len(rows) > limits.BATCH_ROWS:
-        raise TooLarge(f"It has more than {limits.BATCH_ROWS:,} rows. Split it.")
+        raise TooLarge(
+            say_count(
+                "It has more than {count:,} row. Split it.",
+                "It has more than {count:,} rows. Split it.",
+                limits.BATCH_ROWS,
+            )
+        )
     if (width := max(len(header), *map(len, rows.values()))) > limits.BATCH_COLUMNS:
-        raise TooLarge(f"It has more than {limits.BATCH_COLUMNS} columns.")
+        raise TooLarge(
+            say_count(
+                "It has more than {count} column.", "It has more than {count} columns.", limits.BATCH_COLUMNS
+            )
+        )
     if content.startswith(_ZIP):
-        header += [f"Column {get_column_letter(at + 1)}" for at in range(len(header), width)]
+        header += [_unnamed(at + 1) for at in range(len(header), width)]
     if top != min(lines):
-        notes.append(f"Row {top} is taken for the header. What is above it was left out.")
+        notes.append(say("Row {number} is taken for the header. What is above it was left out.", number=top))
     return Table(header, non_data_rows.mark_roles(rows), notes)
+
+
+def _unnamed(column: int) -> str:
+    return say("Column {letter}", letter=get_column_letter(column))
 
 
 def _find_header(lines: Lines, is_wanted: Callable[[str], bool]) -> int:
@@ -104,7 +124,13 @@ def _csv_lines(text: str, is_wanted: Callable[[str], bool]) -> Lines:
     lines = Lines()
     for number, row in enumerate(read_csv(text, is_wanted), 1):
         if any(row[SPREADSHEET_COLUMNS:]):
-            raise TooLarge(f"It has more than {limits.BATCH_COLUMNS} columns.")
+            raise TooLarge(
+                say_count(
+                    "It has more than {count} column.",
+                    "It has more than {count} columns.",
+                    limits.BATCH_COLUMNS,
+                )
+            )
         if any(row):
             lines[number] = list(map(_cell, row[:SPREADSHEET_COLUMNS]))
         if len(lines) > 2 * limits.BATCH_ROWS:
@@ -118,5 +144,7 @@ def _cell(text: str) -> Cell:
     if guarded := re.fullmatch(r'="([^"]*)"', text):
         return Cell(text=guarded[1])
     if (found := _SHORTENED.fullmatch(text)) and int(found[2]) > len(found[1] or ""):
-        return Cell(text=text, problem=f"is {text}, a long number that a spreadsheet has cut short.")
+        # Translators: It follows an input's name: “Amount” is 1E+15, a long number…
+        problem = say("is {text}, a long number that a spreadsheet has cut short.", text=text)
+        return Cell(text=text, problem=problem)
     return Cell(text=text[1:] if text[:1] == "'" and text[1:].startswith(FORMULA_STARTS) else text)

@@ -19,18 +19,19 @@ from automation.batches.sheets.formats import format_text, number_cell
 from core import limits
 from core.documents import storable_text
 from core.errors import Invalid, TooLarge
+from core.messages import say, say_count
 from infra.text_files import ROWS_ABOVE_THE_HEADER
 from infra.zips import Zip
 
-UNCOMPUTED = "has a formula that was never worked out. Open the file in a spreadsheet, and save it."
-UNCERTAIN = "which cannot be read with certainty. Give it a simpler one, or make it text."
+# Translators: It follows an input's name: “Amount” has a formula…
+UNCOMPUTED = say("has a formula that was never worked out. Open the file in a spreadsheet, and save it.")
 
 
 def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> tuple[Lines, list[str]]:
     """Return the rows of the workbook's table, and notes on what was left out."""
-    archive = Zip(io.BytesIO(content), "The file", limits.WORKBOOK_BYTES)
+    archive = Zip(io.BytesIO(content), say("The file"), limits.WORKBOOK_BYTES)
     if "xl/workbook.xml" not in archive.entries:
-        raise Invalid("It is no Excel workbook. Save it as XLSX or CSV.")
+        raise Invalid(say("It is no Excel workbook. Save it as XLSX or CSV."))
     archive.require_few_tags(limits.WORKBOOK_TAGS)
     book = _open(content, data_only=True)
     sheet = _find_sheet(book, is_wanted)
@@ -46,15 +47,23 @@ def read(content: bytes, is_wanted: Callable[[str], bool], locale: Locale) -> tu
         if first := cells.get((merged.min_row, merged.min_col)):
             cells |= {(row, merged.min_col): first for row in range(merged.min_row, merged.max_row + 1)}
     if any(column > limits.BATCH_COLUMNS for _, column in cells):
-        raise TooLarge(f"It has more than {limits.BATCH_COLUMNS} columns.")
+        raise TooLarge(
+            say_count(
+                "It has more than {count} column.", "It has more than {count} columns.", limits.BATCH_COLUMNS
+            )
+        )
     lines: Lines = {}
     for (row, column), cell in sorted(cells.items()):
         line = lines.setdefault(row, [])
         line += [Cell()] * (column - 1 - len(line)) + [cell]
     hidden = {row for row in lines if sheet.row_dimensions[row].hidden}
-    notes = [f"Rows that are hidden or filtered out were left out: {len(hidden)}."] if hidden else []
+    notes: list[str] = (
+        [say("Rows that are hidden or filtered out were left out: {rows}.", rows=len(hidden))]
+        if hidden
+        else []
+    )
     if len(book.sheetnames) > 1:
-        notes.append(f"Only the sheet “{sheet.title}” was read.")
+        notes.append(say("Only the sheet “{title}” was read.", title=sheet.title))
     return trimmed({row: line for row, line in lines.items() if row not in hidden}), notes
 
 
@@ -70,7 +79,7 @@ def _open(content: bytes, *, data_only: bool) -> Workbook:
         with warnings.catch_warnings(action="ignore"):
             return load_workbook(io.BytesIO(content), data_only=data_only, keep_links=False)
     except Exception:  # openpyxl passes on whatever its parsers raise.
-        raise Invalid("The workbook is damaged. Open it in a spreadsheet, and save it again.") from None
+        raise Invalid(say("The workbook is damaged. Open it in a spreadsheet, and save it again.")) from None
 
 
 def _find_sheet(book: Workbook, is_wanted: Callable[[str], bool]) -> Worksheet:
@@ -83,7 +92,7 @@ def _find_sheet(book: Workbook, is_wanted: Callable[[str], bool]) -> Worksheet:
     tables = list(filter(has_a_header, book.worksheets))
     sheet = tables[0] if len(tables) == 1 else book.active
     if not isinstance(sheet, Worksheet):
-        raise Invalid("The workbook opens on a chart. Save it with the table in front.")
+        raise Invalid(say("The workbook opens on a chart. Save it with the table in front."))
     return sheet
 
 
@@ -95,7 +104,8 @@ def _cells_of(sheet: Any) -> dict[tuple[int, int], Any]:
 def _cell(cell: Any, is_a_formula: bool, locale: Locale) -> Cell:
     value = cell.value
     if cell.data_type == "e":
-        return Cell(text=str(value or ""), problem=f"has the error {value}.")
+        # Translators: It follows an input's name: “Amount” has the error #REF!.
+        return Cell(text=str(value or ""), problem=say("has the error {error}.", error=value))
     if value is None:
         # A formula whose result is the empty text says that it is text.
         return Cell(problem=UNCOMPUTED if is_a_formula and cell.data_type == "n" else None)
@@ -114,8 +124,17 @@ def _cell(cell: Any, is_a_formula: bool, locale: Locale) -> Cell:
             stored = to_excel(value, epoch) if isinstance(value, date | time | timedelta) else value
             shown = number_cell(stored, code, locale, epoch)
         except (UnknownFormat, ArithmeticError):
-            name = f"number {number}" if cell.number_format == "General" else cell.number_format
-            return Cell(text=text, problem=f"has the format {name} in cell {cell.coordinate}, {UNCERTAIN}")
+            # Translators: A cell's format that is known only by its number.
+            numbered = say("number {number}", number=number)
+            # Translators: It follows an input's name: “Amount” has the format…
+            problem = say(
+                "has the format {format} in cell {cell}, which cannot be read with certainty. "
+                "Give it a simpler one, or make it text.",
+                format=numbered if cell.number_format == "General" else cell.number_format,
+                cell=cell.coordinate,
+            )
+            return Cell(text=text, problem=problem)
     if text and not shown.text:
-        return Cell(problem=f"has a value in cell {cell.coordinate} that its format hides.")
+        # Translators: It follows an input's name: “Amount” has a value…
+        return Cell(problem=say("has a value in cell {cell} that its format hides.", cell=cell.coordinate))
     return shown

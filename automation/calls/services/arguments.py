@@ -9,6 +9,7 @@ from typing import NamedTuple
 from core import limits
 from core.documents import storable_text
 from core.errors import Invalid, TooLarge
+from core.messages import say, say_count
 from core.screen.bindings import Slot
 from core.screen.typed_values import NO, YES
 from guidance.runs.services.inputs import parse_inputs, required_keys, slots_of, with_current_keys
@@ -39,7 +40,8 @@ def read_arguments(steps: Sequence[Step], given: Mapping[str, object]) -> Argume
         slot = slots.get(key) or Slot(key="", label="")
         if slot.kind == "secret":
             raise Invalid(
-                "A secret comes from the site’s saved login, and never with a call.", field=f"inputs.{key}"
+                say("A secret comes from the site’s saved login, and never with a call."),
+                field=f"inputs.{key}",
             )
         if slot.kind != "file":
             found.texts[key] = _as_text(key, value, is_a_list=slot.type == "list")
@@ -48,7 +50,7 @@ def read_arguments(steps: Sequence[Step], given: Mapping[str, object]) -> Argume
     known = {each.key for each in parse_inputs(steps, found.texts)} | found.files.keys()
     for key in (each for each in slots if each in required_keys(steps) - known):
         if slots[key].kind in ("text", "file"):
-            raise Invalid(f"“{slots[key].label}” is needed.", field=f"inputs.{key}")
+            raise Invalid(say("“{name}” is needed.", name=slots[key].label), field=f"inputs.{key}")
     return found
 
 
@@ -80,13 +82,22 @@ def _as_text(key: str, value: object, *, is_a_list: bool = False) -> str:
         case str() if len(value) <= limits.VALUE_CHARS:
             return storable_text(value)
         case str():
-            raise Invalid(f"It is longer than {limits.VALUE_CHARS:,} characters.", field=f"inputs.{key}")
+            raise Invalid(
+                say_count(
+                    "It is longer than {count:,} character.",
+                    "It is longer than {count:,} characters.",
+                    limits.VALUE_CHARS,
+                ),
+                field=f"inputs.{key}",
+            )
         case list() if is_a_list:
             items = [_as_text(key, each).strip() for each in value]
             if any(len(each.splitlines()) > 1 for each in items):
-                raise Invalid("An item has one line.", field=f"inputs.{key}")
+                raise Invalid(say("An item has one line."), field=f"inputs.{key}")
             return "\n".join(items)
-    raise Invalid("Give a single value. A list goes to an input of the kind list.", field=f"inputs.{key}")
+    raise Invalid(
+        say("Give a single value. A list goes to an input of the kind list."), field=f"inputs.{key}"
+    )
 
 
 def _as_file(key: str, value: object) -> tuple[str, bytes]:
@@ -95,10 +106,14 @@ def _as_file(key: str, value: object) -> tuple[str, bytes]:
             try:
                 content = base64.b64decode("".join(text.split()), validate=True)
             except (binascii.Error, ValueError):
-                raise Invalid("The file’s content is not Base64.", field=f"inputs.{key}") from None
+                raise Invalid(say("The file’s content is not Base64."), field=f"inputs.{key}") from None
             if len(content) > limits.RUN_FILE_BYTES:
                 raise TooLarge(
-                    f"A file has at most {limits.RUN_FILE_BYTES // limits.MB} MB.", field=f"inputs.{key}"
+                    say("A file has at most {size} MB.", size=limits.RUN_FILE_BYTES // limits.MB),
+                    field=f"inputs.{key}",
                 )
             return name, content
-    raise Invalid("Give a file as {name, content}, with its content in Base64.", field=f"inputs.{key}")
+    raise Invalid(
+        say("Give a file as {shape}, with its content in Base64.", shape="{name, content}"),
+        field=f"inputs.{key}",
+    )

@@ -12,6 +12,7 @@ from automation.calls.services import server_runs
 from automation.calls.services.server_runs import LAUNCH, Status
 from automation.runner import processes
 from core import limits
+from core.messages import say, say_count
 from guidance.engine.observations import Restarted
 from guidance.runs.services import browser_locks, executions
 
@@ -19,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 # A process that has not reported for this long is dead.
 SILENCE = timedelta(seconds=20)
-LOST = "Its browser was lost after it had changed data, so it was not begun again."
+LOST = say("Its browser was lost after it had changed data, so it was not begun again.")
 
 
 def launch(run_id: UUID) -> None:
@@ -31,7 +32,9 @@ def launch(run_id: UUID) -> None:
         # The process has outlived its worker, and goes on by itself.
         LAUNCH.schedule(run, processes.WAIT_SECONDS)
     elif run.execution.status != "running":
-        server_runs.end(run, "" if run.execution.is_verified else "It was stopped before it was verified.")
+        server_runs.end(
+            run, "" if run.execution.is_verified else say("It was stopped before it was verified.")
+        )
     elif run.status == Status.ASKING:
         _keep_waiting(run, timedelta(hours=limits.APPROVAL_HOURS) - silence)
     elif refusal := server_runs.refusal_for(run):
@@ -48,7 +51,14 @@ def _keep_waiting(run: ServerRun, left: timedelta) -> None:
     if left > timedelta():
         LAUNCH.schedule(run, left.total_seconds())
     else:
-        server_runs.end(run, f"Nobody approved it within {limits.APPROVAL_HOURS} hours.")
+        server_runs.end(
+            run,
+            say_count(
+                "Nobody approved it within {count} hour.",
+                "Nobody approved it within {count} hours.",
+                limits.APPROVAL_HOURS,
+            ),
+        )
 
 
 @transaction.atomic
@@ -69,7 +79,9 @@ def _claim(run: ServerRun) -> bool:
     if execution.status != "running" or run.restarts > limits.SERVER_RUN_RESTARTS:
         server_runs.end(
             run,
-            LOST if execution.status != "running" else "Its process keeps dying. The server’s log says why.",
+            LOST
+            if execution.status != "running"
+            else say("Its process keeps dying. The server’s log says why."),
         )
         return False
     return True
@@ -86,6 +98,11 @@ def _supervise(run: ServerRun) -> None:
     if "Traceback" in ended.log:
         logger.error("The run %s ended with %s:\n%s", run.execution_id, ended.code, ended.log)
     if ended.cause == "overdue":
-        server_runs.end(run, f"It took more than {limits.SERVER_RUN_HOURS} hours.")
+        server_runs.end(
+            run,
+            say_count(
+                "It took more than {count} hour.", "It took more than {count} hours.", limits.SERVER_RUN_HOURS
+            ),
+        )
     elif own.update(seen_at=timezone.now() - SILENCE):
         LAUNCH.enqueue(run)

@@ -14,6 +14,7 @@ from automation.calls.services import server_runs
 from automation.calls.services.arguments import read_arguments
 from automation.schedules.services.schedules import next_time, schedule_next_job
 from core.errors import Conflict, Forbidden, Invalid, Refusal
+from core.messages import say, sentences
 from guidance.runs.models import Execution
 from infra.jobs.services import JobKind
 from procedures.services.includes import expand_steps
@@ -35,31 +36,29 @@ def save(member: Membership, schedule: RunSchedule | None, **fields: Any) -> Run
     if batch := schedule.batch:
         schedule.procedure, schedule.origin, schedule.inputs = batch.procedure, batch.origin, {}
     elif not schedule.procedure_id:
-        raise Invalid("Give a procedure or a batch.", field="procedure")
+        raise Invalid(say("Give a procedure or a batch."), field="procedure")
     server_runs.require_runnable(member, schedule.procedure, Execution.Starter.SCHEDULE, schedule.origin)
     if batch:
         batches.require_own(member, batch)
         if missing := batch_inputs.missing_choice(batch, batch_inputs.input_specs(batch.procedure)):
             raise Invalid(missing, field="batch")
     elif (given := read_arguments(expand_steps(schedule.procedure.current), schedule.inputs)).files:
-        raise Invalid("A schedule keeps no file.", field=f"inputs.{min(given.files)}")
+        raise Invalid(say("A schedule keeps no file."), field=f"inputs.{min(given.files)}")
     else:
         schedule.inputs = given.texts
-    verb = "scheduled" if schedule._state.adding else "changed the schedule of"
+    line = _activity_line(schedule)
     schedule.member, schedule.next_at, schedule.problem = member, next_time(schedule, timezone.now()), ""
     schedule.save()
     schedule_next_job(DUE, schedule)
-    what = "runs that change data" if schedule.approves else "runs"
-    activity.log(
-        member, activity.Kind.ACCESS, f"{verb} {what} of “{schedule.procedure}”.", schedule.procedure
-    )
+    activity.log(member, activity.Kind.ACCESS, line, schedule.procedure)
     return schedule
 
 
 @transaction.atomic
 def delete(member: Membership, schedule: RunSchedule) -> None:
     member.require_editor()
-    activity.log(member, activity.Kind.ACCESS, f"ended the scheduled runs of “{schedule.procedure}”.")
+    line = say("ended the scheduled runs of “{title}”.", title=schedule.procedure)
+    activity.log(member, activity.Kind.ACCESS, line)
     DUE.cancel(schedule)
     schedule.delete()
 
@@ -89,14 +88,25 @@ def run_if_due(schedule_id: UUID) -> None:
     schedule_next_job(DUE, schedule)
 
 
+def _activity_line(schedule: RunSchedule) -> str:
+    title, is_new = schedule.procedure, schedule._state.adding
+    if is_new and schedule.approves:
+        return say("scheduled runs that change data of “{title}”.", title=title)
+    if is_new:
+        return say("scheduled runs of “{title}”.", title=title)
+    if schedule.approves:
+        return say("changed the schedule of runs that change data of “{title}”.", title=title)
+    return say("changed the schedule of runs of “{title}”.", title=title)
+
+
 def _try_to_start(schedule: RunSchedule) -> str:
     if _open_run(schedule):
-        return "It did not start, since its last run had not ended."
+        return say("It did not start, since its last run had not ended.")
     try:
         with transaction.atomic():
             _start(schedule)
     except Refusal as refusal:
-        return f"It did not start. {refusal.message}"
+        return sentences(say("It did not start."), refusal.message)
     return ""
 
 
@@ -107,18 +117,18 @@ def _open_run(schedule: RunSchedule) -> ServerRun | None:
 def _start(schedule: RunSchedule) -> ServerRun:
     member, starter, batch = schedule.member, Execution.Starter.SCHEDULE, schedule.batch
     if not (member.can_edit and member.user.is_active):
-        raise Forbidden("Whoever scheduled it is no longer an editor.")
+        raise Forbidden(say("Whoever scheduled it is no longer an editor."))
     if batch is None:
         given = {"inputs": schedule.inputs, "origin": schedule.origin, "approve": schedule.approves}
         return server_runs.start(member, schedule.procedure, starter=starter, schedule=schedule, **given)
     server_runs.require_runnable(member, schedule.procedure, starter, schedule.origin)
     if batch.status == Batch.Status.RUNNING:
-        raise Conflict("The batch is under way.")
+        raise Conflict(say("The batch is under way."))
     if not batch.rows.filter(status=BatchRow.Status.WAITING).exists():
         if not schedule.repeats_rows:
-            raise Conflict("The batch has no row left to do.")
+            raise Conflict(say("The batch has no row left to do."))
         batch = batches.copy_with_rows(batch)
     batches.start(member, batch, batches.ON_SERVER)
     if run := server_runs.queue_row(member, batch, schedule=schedule, approves=schedule.approves):
         return run
-    raise Conflict(batch.reason or "The batch has no row left to do.")
+    raise Conflict(batch.reason or say("The batch has no row left to do."))

@@ -19,6 +19,7 @@ from automation.schedules.models import Schedule
 from core import limits
 from core.documents import fingerprint_of
 from core.errors import Conflict, Forbidden, Invalid, Refusal
+from core.messages import say, say_count, sentences, series
 from core.screen.urls import origin_of
 from guidance.engine.observations import Pressed
 from guidance.runs.models import Execution, RunFile
@@ -59,7 +60,13 @@ def start(
         ServerRun.objects.filter(team=member.team_id, status=Status.QUEUED).count()
         >= limits.SERVER_RUNS_QUEUED
     ):
-        raise Conflict(f"{limits.SERVER_RUNS_QUEUED} runs are waiting for a browser. Try again later.")
+        raise Conflict(
+            say_count(
+                "{count} run is waiting for a browser. Try again later.",
+                "{count} runs are waiting for a browser. Try again later.",
+                limits.SERVER_RUNS_QUEUED,
+            )
+        )
     staged = [
         files.stage(member.team_id, name, ContentFile(data), key) for key, (name, data) in given.files.items()
     ]
@@ -90,7 +97,7 @@ def start(
 def require_runnable(member: Membership, procedure: Procedure, starter: Starter, origin: str) -> str:
     """Refuse a run that may not or cannot be done on the server. Return the origin to do it on."""
     if not procedure.is_in_use:
-        raise Conflict("Only a published procedure that is not archived can be run.", field="procedure")
+        raise Conflict(say("Only a published procedure that is not archived can be run."), field="procedure")
     steps = expand_steps(procedure.current)
     if starter != Starter.TOOL:
         permissions.require(
@@ -99,18 +106,22 @@ def require_runnable(member: Membership, procedure: Procedure, starter: Starter,
     elif refusal := permissions.tool_refusal(member.team_id, member.user_id, procedure.pk):
         raise Forbidden(refusal)
     if (site := procedure.site) is None or not any(each.site for each in steps):
-        raise Conflict("It has no step that a browser can do.", field="procedure")
+        raise Conflict(say("It has no step that a browser can do."), field="procedure")
     # An owner has vouched for these. Any other address could be given a login that is not meant for it.
     known = [*site.exact_origins, *site.schedules.values_list("origin", flat=True)]
     if (chosen := origin_of(origin) if origin else next(iter(known), "")) not in known:
-        raise Invalid(
-            f"The site’s addresses are: {', '.join(dict.fromkeys(known)) or 'none'}.", field="origin"
-        )
+        addresses = series(dict.fromkeys(known)) or say("none")
+        raise Invalid(say("The site’s addresses are: {addresses}.", addresses=addresses), field="origin")
     login, slots = login_for(procedure, chosen), slots_of(steps)
     for key in sorted(required_keys(steps) - set(login.secret_names if login else ())):
         if slots[key].kind == "secret":
             raise Conflict(
-                f"It takes the secret “{key}”. An owner can save that in the site’s schedule for {chosen}."
+                say(
+                    "It takes the secret “{key}”. "
+                    "An owner can save that in the site’s schedule for {origin}.",
+                    key=key,
+                    origin=chosen,
+                )
             )
     return chosen
 
@@ -125,13 +136,14 @@ def approve(member: Membership, run: ServerRun, approval: str) -> None:
     run.execution.lock()
     run.refresh_from_db(from_queryset=ServerRun.objects.select_for_update(), fields=["status", "approved"])
     if not ((asked := run.approval) and asked.id == approval):
-        raise Conflict("The run is no longer waiting for this approval. Look again.", field="approval")
+        raise Conflict(say("The run is no longer waiting for this approval. Look again."), field="approval")
     if refusal := permissions.refusal_for(run.execution):
         raise Forbidden(refusal)
     run.status, run.approved = Status.QUEUED, fingerprint_of_approval(asked)
     run.save(update_fields=["status", "approved"])
     version = run.execution.version
-    activity.log(member, activity.Kind.ACCESS, f"approved a run of “{version.title}”.", version.procedure)
+    line = say("approved a run of “{title}”.", title=version.title)
+    activity.log(member, activity.Kind.ACCESS, line, version.procedure)
     LAUNCH.cancel(run)
     LAUNCH.enqueue(run)
 
@@ -141,7 +153,7 @@ def wait_for_approval(run: ServerRun) -> None:
     """Let the run wait without a browser. It has changed nothing yet, so a new one can begin it again."""
     if working(run).update(status=Status.ASKING, approved="", seen_at=timezone.now()):
         LAUNCH.schedule(run, limits.APPROVAL_HOURS * 3600)
-        _notify(run, "It is waiting for approval.")
+        _notify(run, say("It is waiting for approval."))
 
 
 def working(run: ServerRun) -> QuerySet[ServerRun]:
@@ -223,12 +235,13 @@ def _continue_batch(run: ServerRun, batch: Batch) -> None:
     except Refusal:
         return  # Someone has taken the batch into their own browser.
     if is_over and batch.rows.exclude(status__in=["done", "confirmed"]).exists():
-        _notify(run, f"Not every row of “{batch}” is done. {batch.reason}".strip(), batch.get_absolute_url())
+        text = sentences(say("Not every row of “{name}” is done.", name=batch), batch.reason)
+        _notify(run, text, batch.get_absolute_url())
 
 
 def _same_request(run: ServerRun, request: str) -> ServerRun:
     if run.request != request:
-        raise Conflict("This key was used for another request.", field="Idempotency-Key")
+        raise Conflict(say("This key was used for another request."), field="Idempotency-Key")
     return run
 
 

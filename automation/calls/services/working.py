@@ -20,6 +20,7 @@ from automation.calls.services import server_runs
 from automation.runner import command_options, headless
 from automation.schedules.services.schedules import setup_for
 from core.errors import Forbidden, Refusal
+from core.messages import say, sentences
 from guidance.runs.services import files
 from infra import outages
 from infra.outbound.egress_proxy import open_egress_proxy
@@ -39,7 +40,7 @@ def work(run_id: UUID, attempt: int) -> None:
         if outcome.ending.kind == "needs_approval":
             server_runs.wait_for_approval(run)
             return
-        reason = f"{outcome.shortfall} {blocked}".strip() if outcome.shortfall else ""
+        reason = sentences(outcome.shortfall, blocked) if outcome.shortfall else ""
     if server_runs.working(run).exists():
         server_runs.end(run, reason)
 
@@ -48,7 +49,7 @@ def _drive(run: ServerRun) -> tuple[headless.Outcome, str]:
     """Return the outcome, and why the server did not let the browser reach the app, if it did not."""
     execution = run.execution
     if (member := server_runs.member_of(run)) is None:
-        raise Forbidden("Whoever started it is no longer in this team.")
+        raise Forbidden(say("Whoever started it is no longer in this team."))
     login = server_runs.login_for(execution.version.procedure, execution.origin)
     with (
         command_options.ensure_server() as server,

@@ -16,20 +16,25 @@ from automation.checks.services.procedure_checks import CheckConfig, CheckOutcom
 from automation.checks.services.verdicts import Judgement
 from core import limits
 from core.errors import Conflict
+from core.messages import say, say_count, sentences
 from guidance.engine.observations import Pressed
 from guidance.repairs.models import Confirmation
 from guidance.runs.models import Execution
 from guidance.runs.services import executions
+from infra.languages import words
 from procedures.models import Procedure
 from procedures.services.publishing import webhook_payload
+from teams.languages import speaking_to
 from teams.models import Membership, Role, Token
 from teams.notifications.models import Event
 from teams.notifications.services import mail, webhooks
 
 logger = logging.getLogger(__name__)
 
-INTERRUPTED = "It was interrupted."
-OVERDUE = f"It took longer than {limits.CHECK_HOURS} hours."
+INTERRUPTED = say("It was interrupted.")
+OVERDUE = say_count(
+    "It took longer than {count} hour.", "It took longer than {count} hours.", limits.CHECK_HOURS
+)
 
 
 def run_check(check: Check, procedures: Sequence[Procedure], config: CheckConfig) -> Iterator[CheckResult]:
@@ -51,7 +56,7 @@ def run_check(check: Check, procedures: Sequence[Procedure], config: CheckConfig
 @transaction.atomic
 def _begin(check: Check, procedures: Sequence[Procedure]) -> list[CheckResult]:
     if not Check.objects.filter(pk=check.pk, status=Check.Status.WAITING).update(status=Check.Status.RUNNING):
-        raise Conflict("This check is under way already, or has been stopped.")
+        raise Conflict(say("This check is under way already, or has been stopped."))
     end_overdue(Check.objects.filter(team=check.team_id).exclude(pk=check.pk))
     return CheckResult.objects.bulk_create(
         CheckResult(team_id=check.team_id, part_of=check, position=position, procedure=procedure)
@@ -64,23 +69,22 @@ def _check_safely(result: CheckResult, config: CheckConfig) -> CheckOutcome:
 
     procedure = Procedure.objects.in_use().filter(pk=result.procedure_id).first()
     if procedure is None:
-        return CheckOutcome(Judgement(Verdict.SKIPPED, "It has been archived or deleted."))
+        return CheckOutcome(Judgement(Verdict.SKIPPED, say("It has been archived or deleted.")))
     try:
         return check_procedure(procedure, config, partial(_attach, result))
     except Error as error:
-        return CheckOutcome(
-            Judgement(Verdict.UNCHECKED, f"The browser failed. {error.message.splitlines()[0]}")
-        )
+        reason = sentences(say("The browser failed."), error.message.splitlines()[0])
+        return CheckOutcome(Judgement(Verdict.UNCHECKED, reason))
     except Exception:
         logger.exception("The check of procedure %s failed", procedure.pk)
-        return CheckOutcome(Judgement(Verdict.UNCHECKED, "Stepmark itself failed. Its log says why."))
+        return CheckOutcome(Judgement(Verdict.UNCHECKED, say("Stepmark itself failed. Its log says why.")))
 
 
 @transaction.atomic
 def _attach(result: CheckResult, execution: Execution) -> None:
     """Link the run to the result, so that ending the check stops it. Discard the run of a first try."""
     if not _is_running(result):
-        raise Conflict("The check has been stopped.")
+        raise Conflict(say("The check has been stopped."))
     first, result.execution = result.execution, execution
     CheckResult.objects.filter(pk=result.pk).update(execution=execution)
     if first:
@@ -144,7 +148,7 @@ def end(check: Check, problem: str = "") -> None:
 
 def stop(member: Membership, check: Check) -> None:
     member.require_editor()
-    end(check, f"{member.user} stopped it.")
+    end(check, say("{user} stopped it.", user=member.user))
 
 
 def end_overdue(checks: QuerySet[Check]) -> None:
@@ -184,6 +188,13 @@ def _send_mails(check: Check) -> None:
                 theirs[each.verdict].append(each)
         if theirs:
             results = [each for verdict in Verdict for each in theirs[verdict]]
-            lines = [f"“{each.procedure}”: {each}. {each.reason}" for each in results]
-            count, text = len(theirs[Verdict.BROKEN]), "\n\n".join(lines)
+            with speaking_to(member.user):
+                text = "\n\n".join(words(_mail_line(each)) for each in results)
+            count = len(theirs[Verdict.BROKEN])
             mail.send(member, "check", check.get_absolute_url(), broken=count, origin=check.origin, text=text)
+
+
+def _mail_line(result: CheckResult) -> str:
+    return say(
+        "“{title}”: {verdict}. {reason}", title=result.procedure, verdict=result.summary, reason=result.reason
+    )

@@ -16,6 +16,7 @@ from automation.runner.check_driver import BrowserFacts, CheckDriver
 from automation.runner.driver import Ending
 from automation.runner.write_blocker import WriteBlocker
 from core.errors import Refusal
+from core.messages import say, sentences, series, to_json
 from guidance.engine.commands import Propose
 from guidance.engine.observations import Pressed
 from guidance.engine.perception import observe
@@ -32,7 +33,7 @@ from procedures.models import Procedure, Step
 from procedures.services.includes import expand_steps
 from teams.models import Membership
 
-STOPPED = "Its run was stopped."
+STOPPED = say("Its run was stopped.")
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ class CheckOutcome:
         for at, step in enumerate(execution.steps):
             yield {
                 "number": at + 1,
-                "text": step.bound.filled(step.instruction, state.known_plain),
+                "text": to_json(step.bound.filled(step.instruction, state.known_plain)),
                 "outcome": outcomes.get(at, "unreached"),
                 "has_changed": at in drifted,
             }
@@ -84,7 +85,7 @@ def check_procedure(
         if outcome.judgement.issue and not outcome.facts.has_approved:
             outcome = _check_once(procedure, config, on_run, is_last=True)
     except Refusal as refusal:
-        return CheckOutcome(Judgement(Verdict.UNCHECKED, str(refusal)))
+        return CheckOutcome(Judgement(Verdict.UNCHECKED, refusal.detail))
     return outcome
 
 
@@ -93,7 +94,7 @@ def _check_once(
 ) -> CheckOutcome:
     steps = expand_steps(procedure.current)
     if not any(step.kind == Step.Kind.ACTION and step.site for step in steps):
-        return CheckOutcome(Judgement(Verdict.SKIPPED, "It has no step that a browser can do."))
+        return CheckOutcome(Judgement(Verdict.SKIPPED, say("It has no step that a browser can do.")))
     member, slots = headless.member_for(procedure, config.user), slots_of(steps)
     inputs = inputs_for(steps, config.inputs)
     if config.is_scheduled or not config.setup.approves:
@@ -117,7 +118,7 @@ def _drive_run(
 ) -> tuple[Ending, BrowserFacts]:
     setup, view, stand_in = config.setup, build_run_view(execution), headless.stand_in_for(execution)
     if not view.start_url:
-        raise Refusal("It has no address to begin at. Give its site one with no wildcard, or an origin.")
+        raise Refusal(say("It has no address to begin at. Give its site one with no wildcard, or an origin."))
     if not setup.approves:
         more["blocker"] = WriteBlocker(setup.server, config.allowed)
         more["marked_writes"] = {at for at, each in enumerate(execution.steps, 1) if each.access == "write"}
@@ -129,7 +130,7 @@ def _drive_run(
         ending, facts = driver.check(view, stand_in), driver.facts
     if proxy and facts.outage:
         facts.outage = proxy.refusals.get(facts.unanswered or "", facts.outage)
-    return ending, facts
+    return headless.with_messages(ending, execution), facts
 
 
 def _judge(execution: Execution, ending: Ending, facts: BrowserFacts, config: CheckConfig) -> Judgement:
@@ -148,18 +149,20 @@ def _judge(execution: Execution, ending: Ending, facts: BrowserFacts, config: Ch
         if judgement.verdict == Verdict.PASSED and last:
             later = observe_later_steps(state, plans, last, stop, recorded_screen(execution.steps, stop))
             judgement = verdicts.with_later_steps(judgement, later, run)
-        where = f"Step {(judgement.broken_at or stop) + 1} of {len(plans)}"
-        reason = f"{where}: {judgement.reason}" if screen else judgement.reason
+        number = (judgement.broken_at or stop) + 1
+        reason = verdicts.at_step(number, len(plans), judgement.reason) if screen else judgement.reason
         judgement = replace(judgement, reason=reason)
     if judgement.verdict != Verdict.PASSED:
         return judgement
     if doubt := verdicts.judge_writes(ending.view.writes or (), len(state.specs)):
         return doubt
     if (facts.status or 0) >= 500:
-        return Judgement(Verdict.UNCHECKED, f"The app answered {facts.status} at the end.")
+        return Judgement(Verdict.UNCHECKED, say("The app answered {status} at the end.", status=facts.status))
     if unverified := [at for at in state.unverified if at != judgement.held_at]:
-        numbers = ", ".join(str(at + 1) for at in unverified)
-        reason = f"Nothing showed that these steps worked: {numbers}. Give them conditions."
+        numbers = series(str(at + 1) for at in unverified)
+        reason = say(
+            "Nothing showed that these steps worked: {numbers}. Give them conditions.", numbers=numbers
+        )
         return replace(judgement, verdict=Verdict.UNCHECKED, reason=reason)
     if not (judgement.is_found or judgement.held_at is not None or "verified" in state.outcomes):
         return replace(judgement, verdict=Verdict.SKIPPED)
@@ -190,4 +193,4 @@ def _update_health(execution: Execution, judgement: Judgement) -> None:
 
 
 def _drift_of(match: Match | ScreenObservation) -> Issue | None:
-    return Issue(kind="drifted", reason=" ".join(match.changes)) if match.way != "exact" else None
+    return Issue(kind="drifted", reason=sentences(*match.changes)) if match.way != "exact" else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from xml.etree import ElementTree
 
-from automation.checks.models import Check, CheckResult, Verdict
+from automation.checks.models import VERDICT_MESSAGES, Check, CheckResult, Verdict
 
 TAGS = {
     Verdict.BROKEN: "failure",
@@ -24,7 +24,7 @@ def as_text(result: CheckResult) -> str:
 
 
 def summary_of(check: Check) -> str:
-    counts = ", ".join(f"{count} {verdict.label.lower()}" for verdict, count in check.tally)
+    counts = ", ".join(f"{count} {VERDICT_MESSAGES[verdict].lower()}" for verdict, count in check.tally)
     return f"{counts} ({check.partial} checked only in part)" if check.partial else counts
 
 
@@ -52,7 +52,7 @@ def _test_case(result: CheckResult) -> ElementTree.Element:
     case = ElementTree.Element("testcase", classname=_site_of(result), name=name, time=seconds)
     if tag := TAGS.get(Verdict(result.verdict)):
         ElementTree.SubElement(case, tag, type=result.verdict, message=_printable(result.reason))
-    steps = [f"{each['number']}. {each['text']}: {each['outcome']}" for each in result.steps]
+    steps = [f"{each['number']}. {each['text']}: {each['outcome']}" for each in result.parsed_steps]
     lines = [f"Procedure {result.procedure_id}", result.summary, *_notes(result), *steps]
     ElementTree.SubElement(case, "system-out").text = _printable("\n".join(lines))
     return case
@@ -69,7 +69,7 @@ def _add_totals(element: ElementTree.Element) -> None:
 def _notes(result: CheckResult) -> Iterator[str]:
     if result.reason:
         yield result.reason
-    for step in result.steps:
+    for step in result.parsed_steps:
         if step["outcome"] == "found":
             yield f"Found, and not done: step {step['number']}, {step['text']}"
     if changed := [each["number"] for each in result.steps if each["has_changed"]]:

@@ -8,13 +8,14 @@ from automation.checks.services import checks
 from automation.runner import processes
 from automation.schedules.services.schedules import LAUNCH
 from core import limits
+from core.messages import say
 
 logger = logging.getLogger(__name__)
 
 PROBLEMS = {
     "interrupted": checks.INTERRUPTED,
     "overdue": checks.OVERDUE,
-    None: "Its process ended early. The server’s log says why.",
+    None: say("Its process ended early. The server’s log says why."),
 }
 
 

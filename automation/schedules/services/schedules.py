@@ -21,6 +21,7 @@ from automation.runner.logins import read_login
 from automation.schedules.models import Schedule, Timing
 from core import limits
 from core.errors import Conflict, Invalid
+from core.messages import say, say_count, series
 from core.screen.bindings import Slot
 from core.screen.urls import origin_of
 from guidance.runs.models import Execution
@@ -57,9 +58,15 @@ def save_schedule(
         setattr(schedule, name, value)
     schedule.origin = _clean_origin(schedule.origin, schedule.site)
     if Schedule.objects.filter(site=schedule.site, origin=schedule.origin).exclude(pk=schedule.pk).exists():
-        raise Conflict(f"“{schedule.site}” has a schedule for this address already.", field="origin")
+        raise Conflict(
+            say("“{site}” has a schedule for this address already.", site=schedule.site), field="origin"
+        )
     if schedule.origin != old_origin and (kept := sorted(schedule.encrypted_secrets.keys() - secrets.keys())):
-        words = f"These were given for {old_origin}: {', '.join(kept)}. Give them again, or forget them."
+        words = say(
+            "These were given for {origin}: {keys}. Give them again, or forget them.",
+            origin=old_origin,
+            keys=series(kept),
+        )
         raise Invalid(words, field="secrets")
     if login is not None:
         schedule.encrypted_login = encryption.encrypt(read_login(login)) if login else ""
@@ -69,11 +76,10 @@ def save_schedule(
     schedule.allowed = clean_patterns(schedule.allowed, field="allowed")
     _validate(schedule)
     schedule.next_at = next_time(schedule, timezone.now())
-    verb = "scheduled" if schedule._state.adding else "changed the schedule of"
+    line = _activity_line(schedule)
     schedule.save()
     schedule_next_job(DUE, schedule)
-    what = "checks that change data" if schedule.goes_through else "checks"
-    activity.log(owner, activity.Kind.ACCESS, f"{verb} {what} of “{schedule.site}” at {schedule.origin}.")
+    activity.log(owner, activity.Kind.ACCESS, line)
     return schedule
 
 
@@ -83,7 +89,8 @@ def delete_schedule(owner: Membership, schedule: Schedule) -> None:
     for check in schedule.checks.filter(finished_at=None):
         checks.stop(owner, check)
     checks.delete_checks(schedule.checks.all())
-    activity.log(owner, activity.Kind.ACCESS, f"ended the checks of “{schedule.site}” at {schedule.origin}.")
+    line = say("ended the checks of “{site}” at {origin}.", site=schedule.site, origin=schedule.origin)
+    activity.log(owner, activity.Kind.ACCESS, line)
     DUE.cancel(schedule)
     schedule.delete()
 
@@ -116,7 +123,7 @@ def stop_checks(team_id: UUID) -> None:
 def next_time(schedule: Timing, after: datetime) -> datetime | None:
     if schedule.every == Schedule.Every.NEVER:
         return None
-    local = timezone.localtime(after)
+    local = timezone.localtime(after, timezone.get_default_timezone())
     if schedule.every == Schedule.Every.HOUR:
         start = local.replace(minute=schedule.at.minute, second=0, microsecond=0).astimezone(UTC)
         return start if start > after else start + timedelta(hours=1)
@@ -171,7 +178,10 @@ def kinds_of_inputs(procedures: Sequence[Procedure]) -> dict[str, str]:
 def clean_patterns(entries: Sequence[str], *, field: str) -> list[str]:
     patterns = list(dict.fromkeys(filter(None, (each.strip("\ufeff \t\r\n") for each in entries))))
     if invalid := next((each for each in patterns if not each.startswith(("/", "*", "http", "ws"))), None):
-        raise Invalid(f"“{invalid}” is neither a path such as /api/search* nor a whole address.", field=field)
+        raise Invalid(
+            say("“{pattern}” is neither a path such as /api/search* nor a whole address.", pattern=invalid),
+            field=field,
+        )
     return patterns
 
 
@@ -189,11 +199,22 @@ def schedule_next_job(kind: JobKind, schedule: Timing) -> None:
         kind.schedule(schedule, (schedule.next_at - timezone.now()).total_seconds())
 
 
+def _activity_line(schedule: Schedule) -> str:
+    where, is_new = {"site": schedule.site, "origin": schedule.origin}, schedule._state.adding
+    if is_new and schedule.goes_through:
+        return say("scheduled checks that change data of “{site}” at {origin}.", **where)
+    if is_new:
+        return say("scheduled checks of “{site}” at {origin}.", **where)
+    if schedule.goes_through:
+        return say("changed the schedule of checks that change data of “{site}” at {origin}.", **where)
+    return say("changed the schedule of checks of “{site}” at {origin}.", **where)
+
+
 def _clean_origin(given: str, site: Site) -> str:
     given = given.strip() or next(iter(site.exact_origins), "")
     origin = origin_of(given if "://" in given else f"https://{given}")
     if not origin or "*" in origin:
-        raise Invalid("Give an address such as https://staging.example.com.", field="origin")
+        raise Invalid(say("Give an address such as https://staging.example.com."), field="origin")
     # A host name may resolve to anything by the time of a check, so only the egress proxy can judge it.
     with suppress(ValueError):
         allowed_addresses(str(ip_address(urlsplit(origin).hostname or "")), "CHECK_NETWORKS", field="origin")
@@ -204,14 +225,26 @@ def _validate(schedule: Schedule) -> None:
     lists = {"inputs": schedule.inputs, "secrets": schedule.encrypted_secrets, "allowed": schedule.allowed}
     for name, entries in lists.items():
         if len(entries) > limits.SCHEDULE_ENTRIES:
-            raise Invalid(f"Give at most {limits.SCHEDULE_ENTRIES}.", field=name)
+            raise Invalid(say("Give at most {most}.", most=limits.SCHEDULE_ENTRIES), field=name)
     if schedule.step_seconds not in (seconds := limits.CHECK_STEP_SECONDS):
-        raise Invalid(f"Give between {seconds[0]} and {seconds[-1]} seconds.", field="step_seconds")
+        raise Invalid(
+            say_count(
+                "Give between {least} and {count} second.",
+                "Give between {least} and {count} seconds.",
+                seconds[-1],
+                least=seconds[0],
+            ),
+            field="step_seconds",
+        )
     kinds = kinds_of_inputs(list(procedures_on(schedule.site))) if schedule.inputs else {}
     for key in schedule.inputs:
         if kinds.get(key) == "secret":
-            raise Invalid(f"“{key}” is a secret. Put it under Secrets to keep it hidden.", field="inputs")
+            raise Invalid(
+                say("“{key}” is a secret. Put it under Secrets to keep it hidden.", key=key), field="inputs"
+            )
         if kinds.get(key) != "text":
-            known = ", ".join(each for each in kinds if kinds[each] == "text") or "none"
-            message = f"No procedure of the site takes a text “{key}”. They take: {known}."
+            keys = series(each for each in kinds if kinds[each] == "text") or say("none")
+            message = say(
+                "No procedure of the site takes a text “{key}”. They take: {keys}.", key=key, keys=keys
+            )
             raise Invalid(message, field="inputs")
