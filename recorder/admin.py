@@ -3,14 +3,16 @@ from typing import Any, ClassVar
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 from core.errors import Refusal
+from infra.languages import words
 from recorder import models
 from recorder.services import corrections, refinement
 from teams.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
 
 
-@admin.display(description="Screenshot")
+@admin.display(description=_("Screenshot"))
 def picture(row: models.RecordedEvent) -> str:
     return thumbnail(reverse("recorder:screenshot", args=[row.pk])) if row.screenshot_id else ""
 
@@ -63,20 +65,23 @@ class RefinedWorkflowAdmin(TeamAdmin):
     inlines = [RefinedStepInline]
     actions = [
         "merge",
-        service_action(refinement.refine_again, "Refine the selected workflows again", "Will refine"),
+        service_action(refinement.refine_again, _("Refine the selected workflows again"), _("Will refine")),
     ]
 
-    @admin.action(description="Merge the selected workflows into the commonest")
+    @admin.action(description=_("Merge the selected workflows into the commonest"))
     def merge(self, request: Any, queryset: QuerySet[models.RefinedWorkflow]) -> None:
         kept, *others = queryset.order_by("-count", "created_at")
         if not others:
-            self.message_user(request, "Select at least two workflows.", messages.WARNING)
+            self.message_user(request, _("Select at least two workflows."), messages.WARNING)
         for other in others:
             try:
                 corrections.merge_workflows(request.member, kept, other)
-                self.message_user(request, f"Merged “{other}” into “{kept}”.")
+                self.message_user(
+                    request, _("Merged “{other}” into “{name}”.").format(other=other, name=kept)
+                )
             except Refusal as refusal:
-                self.message_user(request, f"{other}: {refusal.message}", messages.WARNING)
+                notice = _("{name}: {problem}").format(name=other, problem=words(refusal.message))
+                self.message_user(request, notice, messages.WARNING)
 
 
 @admin.register(models.Redaction)

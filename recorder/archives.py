@@ -9,6 +9,7 @@ from typing import IO, Literal
 from core import limits
 from core.documents import Document, read_json
 from core.errors import Invalid
+from core.messages import say
 from core.protocol.uploads import Footage
 from core.screen.elements import Screen, Text
 from core.screen.events import Event, Limitation
@@ -95,15 +96,18 @@ class Archive:
         try:
             return Screen.read(read_json(content, field="file"))
         except Invalid as error:
-            raise Invalid(f"“{name}” is not a valid screen. {error}", field=field) from None
+            problem = say("“{name}” is not a valid screen. {problem}", name=name, problem=error.detail)
+            raise Invalid(problem, field=field) from None
 
     def _content(self, name: str, most: int, field: str) -> bytes:
         path = self._folder + normalise_path(name)
-        if self._zip is None or path not in self._zip.entries:
-            advice = (
-                "is not in the zip." if self._zip else f"is not here. Zip {EVENTS} together with its files."
+        if self._zip is None:
+            problem = say(
+                "“{name}” is not here. Zip {events} together with its files.", name=name[:200], events=EVENTS
             )
-            raise Invalid(f"“{name[:200]}” {advice}", field=field)
+            raise Invalid(problem, field=field)
+        if path not in self._zip.entries:
+            raise Invalid(say("“{name}” is not in the zip.", name=name[:200]), field=field)
         return self._zip.read(path, most, field)
 
     def _read_manifest(self, archive: Zip) -> None:
@@ -111,14 +115,22 @@ class Archive:
             try:
                 self.manifest = Manifest.read(read_json(self._content(MANIFEST, limits.MB, MANIFEST)))
             except Invalid as error:
-                raise Invalid(f"{MANIFEST} does not describe a recording. {error}") from None
+                raise Invalid(
+                    say(
+                        "{name} does not describe a recording. {problem}", name=MANIFEST, problem=error.detail
+                    )
+                ) from None
             if self.manifest.version > Manifest().version:
-                raise Invalid("A later Stepmark exported this recording. Upgrade to import it.")
+                raise Invalid(say("A later Stepmark exported this recording. Upgrade to import it."))
 
 
 def _folder_of_events(archive: Zip) -> str:
     """Return the folder that holds the events, since people zip a folder as often as its contents."""
     logs = [name for name in archive.entries if posixpath.basename(name) == EVENTS]
-    if len(logs) != 1:
-        raise Invalid(f"The zip must hold one {EVENTS}, and it holds {len(logs) or 'none'}.")
+    if not logs:
+        raise Invalid(say("The zip must hold one {name}, and it holds none.", name=EVENTS))
+    if len(logs) > 1:
+        raise Invalid(
+            say("The zip must hold one {name}, and it holds {number}.", name=EVENTS, number=len(logs))
+        )
     return logs[0].removesuffix(EVENTS)

@@ -1,40 +1,69 @@
 """The form in which a person says what a UI log's columns mean."""
 
-from typing import Any, get_args
+from typing import TYPE_CHECKING, Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from core.screen.events import EventType
 from recorder.ui_logs.columns import Mapping, Meaning, Preview
 
-MEANINGS: dict[Meaning, str] = {
-    "": "Leave it out",
-    "time": "The time",
-    "action": "The action",
-    "label": "The control’s label",
-    "code": "The control’s id or name",
-    "path": "The control’s XPath",
-    "role": "The kind of control",
-    "value": "The value",
-    "address": "The page’s address",
-    "app": "The app",
-    "title": "The page’s or window’s title",
-    "person": "Who did it",
-    "case": "The case or session",
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+MEANINGS: dict[Meaning, "StrOrPromise"] = {
+    "": _("Leave it out"),
+    "time": _("The time"),
+    "action": _("The action"),
+    "label": _("The control’s label"),
+    "code": _("The control’s id or name"),
+    "path": _("The control’s XPath"),
+    "role": _("The kind of control"),
+    "value": _("The value"),
+    "address": _("The page’s address"),
+    "app": _("The app"),
+    "title": _("The page’s or window’s title"),
+    "person": _("Who did it"),
+    "case": _("The case or session"),
 }
-ACTIONS = [(each, each.replace("_", " ").capitalize()) for each in get_args(EventType) if each != "gap"]
+ACTIONS: dict[EventType, "StrOrPromise"] = {
+    "click": pgettext_lazy("kind of action", "Click"),
+    "double_click": pgettext_lazy("kind of action", "Double click"),
+    "right_click": pgettext_lazy("kind of action", "Right click"),
+    "hover": pgettext_lazy("kind of action", "Hover"),
+    "input": pgettext_lazy("kind of action", "Input"),
+    "select": pgettext_lazy("kind of action", "Select"),
+    "check": pgettext_lazy("kind of action", "Check"),
+    "key": pgettext_lazy("kind of action", "Key"),
+    "copy": pgettext_lazy("kind of action", "Copy"),
+    "paste": pgettext_lazy("kind of action", "Paste"),
+    "upload": pgettext_lazy("kind of action", "Upload"),
+    "drag": pgettext_lazy("kind of action", "Drag"),
+    "scroll": pgettext_lazy("kind of action", "Scroll"),
+    "submit": pgettext_lazy("kind of action", "Submit"),
+    "navigate": pgettext_lazy("kind of action", "Navigate"),
+    "tab": pgettext_lazy("kind of action", "Tab"),
+    "other": pgettext_lazy("kind of action", "Other"),
+}
 GAPS = [
-    ({"time"}, "No column seems to be the time. Without it, tasks have no durations."),
+    ({"time"}, _("No column seems to be the time. Without it, tasks have no durations.")),
     (
         {"label", "code", "path"},
-        "No column seems to be the control. Without it, only the actions tell steps apart.",
+        _("No column seems to be the control. Without it, only the actions tell steps apart."),
     ),
 ]
-DATE_ORDERS = [("", "As the dates show"), ("day", "The day comes first"), ("month", "The month comes first")]
+DATE_ORDERS = [
+    ("", _("As the dates show")),
+    ("day", _("The day comes first")),
+    ("month", _("The month comes first")),
+]
 
 
 class MappingForm(forms.Form):
-    date_order = forms.ChoiceField(label="In a date such as 03/04/2026", choices=DATE_ORDERS, required=False)
+    date_order = forms.ChoiceField(
+        label=_("In a date such as 03/04/2026"), choices=DATE_ORDERS, required=False
+    )
 
     def __init__(self, data: Any, preview: Preview) -> None:
         super().__init__(data, initial={"date_order": preview.mapping.date_order})
@@ -51,7 +80,7 @@ class MappingForm(forms.Form):
             )
         for at, (word, kind) in enumerate(mapping.actions.items()):
             self.fields[f"action-{at}"] = forms.ChoiceField(
-                label=word, choices=ACTIONS, initial=kind, required=False
+                label=word, choices=list(ACTIONS.items()), initial=kind, required=False
             )
 
     @property
@@ -66,7 +95,7 @@ class MappingForm(forms.Form):
     def gaps(self) -> list[str]:
         """What is lost with the meanings that the form shows."""
         found = set(self.preview.mapping.columns)
-        return [words for needed, words in GAPS if found.isdisjoint(needed)]
+        return [str(words) for needed, words in GAPS if found.isdisjoint(needed)]
 
     def mapping(self) -> Mapping:
         chosen = self.cleaned_data

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw, ImageStat
 
 from core import limits
 from core.errors import Invalid, TooLarge
+from core.messages import say
 from core.screen.events import Event
 from core.screen.framing import Box, frame_target
 from core.screen.geometry import Provenance, Rect
@@ -24,6 +25,7 @@ MODEL_IMAGE_SIZE = (1280, 1280)
 THUMBNAIL_SIZE = (640, 640)
 WEBP_MAX_SIDE = 16383
 FIELD = "screenshot"
+TOO_MANY_PIXELS = say("The image has more than {most:,} pixels.", most=limits.IMAGE_PIXELS)
 # The colour of the extension's masks.
 PAINT = "#c9c9d3"
 STACK_GAP = 24
@@ -49,20 +51,27 @@ def decode_data_url(data_url: str, kind: Literal["image", "video"], max_bytes: i
     header, _, encoded = data_url.strip().partition(",")
     if not (header.lower().startswith(f"data:{kind}/") and header.lower().endswith(";base64")):
         example = "image/png" if kind == "image" else "video/webm"
-        raise Invalid(f"Expected a data URL that starts with data:{example};base64,", field=field)
+        raise Invalid(
+            say("Expected a data URL that starts with {start}", start=f"data:{example};base64,"), field=field
+        )
     encoded = "".join(encoded.split()).rstrip("=")
     if len(encoded) * 3 // 4 > max_bytes:
-        raise TooLarge(f"The {kind} is larger than {max_bytes // limits.MB} MB.", field=field)
+        size = max_bytes // limits.MB
+        if kind == "image":
+            raise TooLarge(say("The image is larger than {size} MB.", size=size), field=field)
+        raise TooLarge(say("The video is larger than {size} MB.", size=size), field=field)
     try:
         return base64.b64decode(encoded + "=" * (-len(encoded) % 4), validate=True)
     except ValueError:
-        raise Invalid(f"The {kind} is not valid base64.", field=field) from None
+        if kind == "image":
+            raise Invalid(say("The image is not valid base64."), field=field) from None
+        raise Invalid(say("The video is not valid base64."), field=field) from None
 
 
 def read_picture(content: bytes, formats: Sequence[str] = FORMATS, edit: Edit | None = None) -> Picture:
     """Return the picture as it is stored: upright, opaque and without metadata."""
     # The whole file is read, since a truncated one has a valid header.
-    too_many = TooLarge(f"The image has more than {limits.IMAGE_PIXELS:,} pixels.", field=FIELD)
+    too_many = TooLarge(TOO_MANY_PIXELS, field=FIELD)
     try:
         with Image.open(io.BytesIO(content), formats=list(formats)) as image:
             if image.width * image.height > limits.IMAGE_PIXELS:
@@ -80,7 +89,7 @@ def read_picture(content: bytes, formats: Sequence[str] = FORMATS, edit: Edit | 
     except Image.DecompressionBombError:
         raise too_many from None
     except (OSError, SyntaxError, ValueError, EOFError):
-        raise Invalid("The image is damaged, or is not a PNG, JPEG or WebP.", field=FIELD) from None
+        raise Invalid(say("The image is damaged, or is not a PNG, JPEG or WebP."), field=FIELD) from None
 
 
 def to_picture(image: Image.Image, format: str = "PNG") -> Picture:
@@ -105,7 +114,7 @@ def stack_images(first: Image.Image, second: Image.Image) -> tuple[Picture, int]
     """Return one picture with the second image below the first, and the second's top edge in it."""
     top = first.height + STACK_GAP
     if (width := max(first.width, second.width)) * (top + second.height) > limits.IMAGE_PIXELS:
-        message = f"Together their pictures have more than {limits.IMAGE_PIXELS:,} pixels."
+        message = say("Together their pictures have more than {most:,} pixels.", most=limits.IMAGE_PIXELS)
         raise TooLarge(message, field="step")
     both = Image.new("RGB", (width, top + second.height), "white")
     both.paste(first)

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.errors import Conflict, Invalid
+from core.messages import say
 from core.screen.events import EventType
 from infra.api.fields import DocumentField
 from recorder.models import Import
@@ -48,7 +49,7 @@ class ImportViewSet(TeamViewSet):
         """Import the file in the request's body. It is done once it has a `recording` or a `problem`."""
         body: Any = request.stream
         if body is None:
-            raise Invalid("Send the file as the request’s body, with its length.", field="body")
+            raise Invalid(say("Send the file as the request’s body, with its length."), field="body")
         with TemporaryFile() as file:
             shutil.copyfileobj(body, file)
             started = start_import(self.member, File(file), "The file")
@@ -60,6 +61,6 @@ class ImportViewSet(TeamViewSet):
         """Import a UI log with the mapping in its `preview`, or with these corrections to it."""
         started = self.get_object()
         if not started.awaits_columns:
-            raise Conflict("This import is not waiting for its columns.")
+            raise Conflict(say("This import is not waiting for its columns."))
         confirm_columns(started, Mapping.read(started.preview["mapping"] | self.validated(MappingSerializer)))
         return Response(ImportSerializer(started).data, status=202)

@@ -55,7 +55,9 @@ class RecordingSerializer(ModelSerializer):
         help_text="The kind of client. It joins a recording that the person's other client is making.",
     )
     parties = PartySerializer(many=True, read_only=True)
-    limitations = serializers.ListField(child=DocumentField(Limitation), read_only=True)
+    limitations = serializers.ListField(
+        child=DocumentField(Limitation), source="plain_limitations", read_only=True
+    )
 
     class Meta:
         model = Recording

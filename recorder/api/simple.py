@@ -11,6 +11,7 @@ from rest_framework.response import Response
 
 from core.documents import Document
 from core.errors import NotFound, Refusal
+from core.messages import say
 from core.screen.elements import Url
 from core.screen.events import Event, Identifier, Milliseconds
 from core.screen.geometry import Coordinate, Factor, Provenance
@@ -128,7 +129,7 @@ class FinalizeSession(MemberView):
         found = Recording.objects.visible_to(self.member).filter(session_id=session.session_id)
         recording = found.filter(author=self.member.user).first() or found.first()
         if recording is None:
-            raise NotFound("There is no recording with this id.", field="sessionId")
+            raise NotFound(say("There is no recording with this id."), field="sessionId")
         finalize_and_wait(self.member, recording)
         raw = list(map(SimpleRaw.of, recording.raw_workflows.all()))
         views = views_by_recording([(each, recording) for each in recording.workflows])

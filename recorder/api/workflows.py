@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.errors import NotFound
+from core.messages import say
 from core.screen.bindings import Binding, Slot
 from infra.api.fields import DumpedField, TextField
 from infra.web.views import attachment
@@ -120,7 +121,7 @@ class WorkflowViewSet(TeamViewSet):
         self.member.require_editor()
         other = self.get_queryset().filter(pk=self.validated(OtherWorkflowSerializer)["workflow"]).first()
         if other is None:
-            raise NotFound("There is no workflow with this id.", field="workflow")
+            raise NotFound(say("There is no workflow with this id."), field="workflow")
         corrections.merge_workflows(self.member, workflow, other)
         return self.retrieve(request)
 

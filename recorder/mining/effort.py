@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median
 
 from core import limits
+from core.messages import say
 from core.screen.events import MOVES
 from recorder.mining.actions import Action
 from recorder.mining.alignment import Step
@@ -27,16 +28,16 @@ def needs_a_person(step: MergedStep[Step]) -> str:
     """Return why the autopilot cannot do the step, or "" if it can."""
     event, enters = step.example.event, step.binding.enters
     if not event.url:
-        return "It is outside the browser."
+        return say("It is outside the browser.")
     if event.type in ("gap", "other") or not (
         event.element or event.type in (*MOVES, "key", "scroll", "submit")
     ):
-        return "Its control is not known."
+        return say("Its control is not known.")
     if enters and enters.kind != "text":
-        return {"secret": "It takes a secret.", "file": "It takes a file."}.get(
-            enters.kind, "It takes a part of a text."
+        return {"secret": say("It takes a secret."), "file": say("It takes a file.")}.get(
+            enters.kind, say("It takes a part of a text.")
         )
-    return "It takes judgement." if step.binding.trims else ""
+    return say("It takes judgement.") if step.binding.trims else ""
 
 
 def automatable_share(steps: Sequence[MergedStep[Step]], seconds: Mapping[Step, float]) -> float:

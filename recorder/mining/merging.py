@@ -16,6 +16,7 @@ from core.effects.recorded import StepEffects, learn_effects
 from core.effects.repeats import merge_double_click
 from core.language.counts import has_a_count
 from core.language.text import mentions, replace_words, stable_text
+from core.messages import Message
 from core.resolver import with_lookalikes
 from core.resolver.lookalikes import with_markup
 from core.screen.bindings import Binding
@@ -65,7 +66,7 @@ class MergedStep(Generic[Step]):
         return entered or (record.name_of(event.element) if record and event.element else "")
 
     @property
-    def instruction(self) -> str:
+    def instruction(self) -> Message:
         return wording.instruction(self.example.event, self.example.before, self.binding)
 
     @cached_property

@@ -11,6 +11,7 @@ from core.conditions.page_types import page_type
 from core.language.meaning import wording_of
 from core.language.text import is_volatile, remove_phrase
 from core.language.vocabulary import ACTIONS
+from core.messages import all_of, say, say_count, sentences
 from core.screen.elements import Element, Screen
 from core.screen.events import ENTRIES
 from core.screen.targets import Target
@@ -27,6 +28,7 @@ from recorder.mining.wording import (
     common_words,
     field_label,
     icon_words,
+    quotable,
     quoted,
     screen_label,
 )
@@ -299,17 +301,16 @@ def describe_workflow(workflow: Workflow, varying: Sequence[str] = ()) -> str:
         for each in (workflow[0].before, workflow[-1].after or workflow[-1].before)
     )
     if first and last and first != last:
-        route = f"Goes from {quoted(first)} to {quoted(last)}"
-    elif first or last:
-        route = f"Starts on {quoted(first)}" if first else f"Ends on {quoted(last)}"
+        route = say("Goes from “{first}” to “{last}”.", first=quotable(first), last=quotable(last))
+    elif first:
+        route = say("Starts on “{page}”.", page=quotable(first))
+    elif last:
+        route = say("Ends on “{page}”.", page=quotable(last))
     else:
-        route = f"Has {len(workflow)} step{'s' * (len(workflow) > 1)}"
-    if len(fields) > FIELDS_NAMED + 1:
-        fields[FIELDS_NAMED:] = [f"{len(fields) - FIELDS_NAMED} more fields"]
-    if not fields:
-        return f"{route}."
-    listed = fields[0] if len(fields) == 1 else f"{', '.join(fields[:-1])} and {fields[-1]}"
-    return f"{route}. It sets {listed}."
+        route = say_count("Has {count} step.", "Has {count} steps.", len(workflow))
+    if (more := len(fields) - FIELDS_NAMED) > 1:
+        fields[FIELDS_NAMED:] = [say_count("{count} more field", "{count} more fields", more)]
+    return sentences(route, say("It sets {fields}.", fields=all_of(fields))) if fields else route
 
 
 def _is_record_page(screen: Screen) -> bool:

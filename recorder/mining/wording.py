@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from core.language.counts import without_counts
 from core.language.text import shorten
+from core.messages import Message, say
 from core.screen.bindings import Binding, Record
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, Element, Screen
 from core.screen.events import MOVES, Event
 from core.screen.targets import Target
 from core.screen.urls import is_id, origin_of, segments, url_pattern
+from recorder.mining import clauses
 
 LABEL_WORDS = 9
 QUOTE_CHARS = 60
@@ -17,19 +20,20 @@ TITLE_SEPARATOR = re.compile(r"\s(?:[|·•–—‹›«»-]|::)\s")
 
 _ICON_STYLES = re.compile(r"icon|^(solid|regular|light|small|large|inline|click)")
 
-VERBS = {
-    "click": "Click",
-    "double_click": "Double-click",
-    "right_click": "Right-click",
-    "hover": "Point at",
-    "copy": "Copy from",
-    "paste": "Paste into",
-    "upload": "Choose a file for",
-    "drag": "Drag",
-    "scroll": "Scroll to",
-    "submit": "Submit",
+SENTENCES = {
+    "click": say("Click {control}."),
+    "double_click": say("Double-click {control}."),
+    "right_click": say("Right-click {control}."),
+    "hover": say("Point at {control}."),
+    "copy": say("Copy from {control}."),
+    "paste": say("Paste into {control}."),
+    "upload": say("Choose a file for {control}."),
+    "drag": say("Drag {control}."),
+    "scroll": say("Scroll to {control}."),
+    "submit": say("Submit {control}."),
 }
-UNKNOWN_SCREEN = "Unknown screen"
+HOME_PAGE = say("Home page")
+UNKNOWN_SCREEN = say("Unknown screen")
 TAGS = {"a": "link", "button": "button", "input": "field", "select": "list", "textarea": "field"}
 # Parts of an id that say what kind of control it is, and not what it is for.
 _CODE_FILLERS = {"input", "field", "txt", "btn", "button", "ctl", "inner", "form"}
@@ -39,6 +43,38 @@ NOUNS = {
     "combobox": "list",
     "listbox": "list",
     "radio": "option",
+}
+
+
+class _Noun(NamedTuple):
+    plain: Message
+    marked: Message
+    numbered: Message
+
+
+_NOUN_FORMS = {
+    "control": _Noun(say("the control"), say("the marked control"), say("control {number}")),
+    "spot": _Noun(say("the spot"), say("the marked spot"), say("spot {number}")),
+    "place": _Noun(say("the place"), say("the marked place"), say("place {number}")),
+    "button": _Noun(say("the button"), say("the marked button"), say("button {number}")),
+    "link": _Noun(say("the link"), say("the marked link"), say("link {number}")),
+    "field": _Noun(say("the field"), say("the marked field"), say("field {number}")),
+    "search field": _Noun(
+        say("the search field"), say("the marked search field"), say("search field {number}")
+    ),
+    "list": _Noun(say("the list"), say("the marked list"), say("list {number}")),
+    "option": _Noun(say("the option"), say("the marked option"), say("option {number}")),
+    "checkbox": _Noun(say("the checkbox"), say("the marked checkbox"), say("checkbox {number}")),
+    "switch": _Noun(say("the switch"), say("the marked switch"), say("switch {number}")),
+    "slider": _Noun(say("the slider"), say("the marked slider"), say("slider {number}")),
+    "spinbutton": _Noun(say("the spinbutton"), say("the marked spinbutton"), say("spinbutton {number}")),
+    "tab": _Noun(say("the tab"), say("the marked tab"), say("tab {number}")),
+    "menuitem": _Noun(say("the menuitem"), say("the marked menuitem"), say("menuitem {number}")),
+    "treeitem": _Noun(say("the treeitem"), say("the marked treeitem"), say("treeitem {number}")),
+    "row": _Noun(say("the row"), say("the marked row"), say("row {number}")),
+    "cell": _Noun(say("the cell"), say("the marked cell"), say("cell {number}")),
+    "heading": _Noun(say("the heading"), say("the marked heading"), say("heading {number}")),
+    "img": _Noun(say("the img"), say("the marked img"), say("img {number}")),
 }
 
 
@@ -66,74 +102,99 @@ def app_name(screens: Sequence[Screen]) -> str:
     return shared[-1].strip() if shared and is_more_than_a_page and MASK not in shared[-1] else ""
 
 
-def summary(event: Event, screen: Screen, control: str | None = None) -> str:
-    """Describe an event in one sentence. `screen` is where it happened, or where a navigation led."""
+def summary(event: Event, screen: Screen, control: str | None = None) -> Message:
+    """Describe an event in one sentence. `screen` is where it happened, or where a navigation led.
+
+    A value is named `label` only if it is the app's label for the event's own control.
+    """
     sentence = _sentence(event, screen, control or _name_control(event.target, screen))
-    if (dialog := event.native_dialog) and dialog.kind == "prompt" and dialog.accepted:
-        return (
-            f"{sentence[:-1]}, then answer {quoted(dialog.message.strip(' :'))} in the browser’s own dialog."
+    if not (dialog := event.native_dialog):
+        return sentence
+    action = clauses.clause_of(sentence)
+    if dialog.kind == "prompt" and dialog.accepted:
+        return say(
+            "{action}, then answer “{question}” in the browser’s own dialog.",
+            action=action,
+            question=quotable(dialog.message.strip(" :")),
         )
-    if dialog:
-        return f"{sentence[:-1]}, then {'OK' if dialog.accepted else 'Cancel'} in the browser’s own dialog."
-    return sentence
+    if dialog.accepted:
+        return say("{action}, then OK in the browser’s own dialog.", action=action)
+    return say("{action}, then Cancel in the browser’s own dialog.", action=action)
 
 
-def _sentence(event: Event, screen: Screen, control: str) -> str:
+def _sentence(event: Event, screen: Screen, control: str) -> Message:
+    element, value = event.element, event.value
+    role = element.role if element else None
     match event.type:
-        case "navigate" | "tab" if screen_label(screen) == UNKNOWN_SCREEN:
-            return "Go to the next page." if event.type == "navigate" else "Switch to the other tab."
+        case "navigate" if page := _page_name(screen):
+            return say("Go to “{page}”.", page=page)
         case "navigate":
-            return f"Go to {quoted(screen_label(screen))}."
+            return say("Go to the next page.")
+        case "tab" if page := _page_name(screen):
+            return say("Switch to the tab “{page}”.", page=page)
         case "tab":
-            return f"Switch to the tab {quoted(screen_label(screen))}."
-        case "input" if event.value == "":
-            return f"Clear {control}."
+            return say("Switch to the other tab.")
+        case "input" | "select" if value == "":
+            return say("Clear {control}.", control=control)
         case "input" if screen.app and event.target is None:
-            return f"Type what is needed in {screen.app}."
-        case "input" if _is_slider(event):
-            return f"Set {control} to {quoted(event.value)}." if event.value else f"Set {control}."
+            return say("Type what is needed in {app}.", app=screen.app)
+        case "input" if role == "slider" and value:
+            return say("Set {control} to “{value}”.", control=control, value=quotable(value))
+        case "input" if role == "slider":
+            return say("Set {control}.", control=control)
+        case "input" if value:
+            return say("Type “{value}” into {control}.", control=control, value=quotable(value))
         case "input":
-            return f"Type {quoted(event.value)} into {control}." if event.value else f"Fill in {control}."
-        case "select" if event.value is None:
-            return f"Make your choice in {control}."
+            return say("Fill in {control}.", control=control)
+        case "select" if value:
+            return say("Choose “{value}” in {control}.", control=control, value=quotable(value))
         case "select":
-            return f"Choose {quoted(event.value)} in {control}." if event.value else f"Clear {control}."
+            return say("Make your choice in {control}.", control=control)
         case "drag" if event.destination:
-            return f"Drag {control} to {_name_control(event.destination, screen, 'place')}."
-        case "copy" if not (event.element and (event.element.role or event.element.label)):
-            return "Copy the marked text."
-        case "check" if event.element and event.element.role == "radio":
-            return f"Choose {control}."
-        case "upload" if event.element and event.element.tag not in ("input", None):
-            return f"Click {control} and choose a file."
-        case "click" if event.element and event.element.role == "switch" and event.element.is_on is not None:
-            return f"Turn {'off' if event.element.is_on else 'on'} {control}."
-        case "check" if event.element and event.element.role == "button":
-            return f"Click {control}."
+            destination = _name_control(event.destination, screen, is_destination=True)
+            return say("Drag {control} to {destination}.", control=control, destination=destination)
+        case "copy" if not (element and (role or element.label)):
+            return say("Copy the marked text.")
+        case "check" if role == "radio":
+            return say("Choose {control}.", control=control)
+        case "upload" if element and element.tag not in ("input", None):
+            return say("Click {control} and choose a file.", control=control)
+        case "click" if element and role == "switch" and element.is_on:
+            return say("Turn off {control}.", control=control)
+        case "click" if element and role == "switch" and element.is_on is not None:
+            return say("Turn on {control}.", control=control)
+        case "check" if role == "button":
+            return say("Click {control}.", control=control)
+        case "check" if value == "false":
+            return say("Untick {control}.", control=control)
         case "check":
-            return f"{'Untick' if event.value == 'false' else 'Tick'} {control}."
+            return say("Tick {control}.", control=control)
+        case "key" if value and element:
+            return say("Press {key} in {control}.", key=shorten(value, QUOTE_CHARS), control=control)
+        case "key" if value:
+            return say("Press {key}.", key=shorten(value, QUOTE_CHARS))
         case "key":
-            key = shorten(event.value or "a key", QUOTE_CHARS)
-            return f"Press {key} in {control}." if event.element else f"Press {key}."
+            return say("Press a key in {control}.", control=control) if element else say("Press a key.")
         case "gap":
-            cause = shorten(event.value or "no cause given", 200).rstrip(".")
-            return f"Carry on where nothing was recorded ({cause})."
+            cause = shorten(value, 200).rstrip(".") if value else say("no cause given")
+            return say("Carry on where nothing was recorded ({cause}).", cause=cause)
+        case kind if kind in SENTENCES:
+            return _with_values(SENTENCES[kind], control=control)
         case _:
-            return f"{VERBS.get(event.type, 'Use')} {control}."
+            return say("Use {control}.", control=control)
 
 
-def instruction(event: Event, screen: Screen, binding: Binding) -> str:
+def instruction(event: Event, screen: Screen, binding: Binding) -> Message:
     """Return the sentence for a run, with placeholders in place of the recorded values and record."""
     if event.type in MOVES and binding.opens:
-        return f"Open {binding.opens.slot.placeholder}."
+        return say("Open {record}.", record=binding.opens.slot.placeholder)
     if binding.trims:
-        return (
-            f"Cut the pasted text in {_name_control(event.target, screen)} down to the part that is needed."
-        )
+        field = _name_control(event.target, screen)
+        return say("Cut the pasted text in {control} down to the part that is needed.", control=field)
     control = _name_for_record(binding.record, event.element) if binding.record and event.element else None
     if control is None and event.element and event.target and not event.target.label and binding.enters:
         name = field_label(event.target)
-        control = "the text editor" if name == "Text" else quoted(name) if name else None
+        control = say("the text editor") if name == "Text" else quoted(name) if name else None
     return summary(event.replace(value=None) if binding.enters else event, screen, control)
 
 
@@ -196,56 +257,102 @@ def _name_for_record(record: Record, element: Element) -> str:
         re.sub(r" ?[“'\"]{2}| ?“”", "", shown.replace(record.name_of(element), "")),
     )
     if record.is_open_to_any_command:
-        return f"{record.command.placeholder} for {name}" if record.command else name
+        command = record.command
+        return say("{command} for {record}", command=command.placeholder, record=name) if command else name
     label = label.strip(" -–—:#“”\"'‘’").removesuffix(" for")
     label = "" if re.fullmatch(r"\(.*\)", label) else label
     if record.by == "label":
-        return f"{quoted(label)} for {name}" if label else name
-    place = f"the row for {name}" if record.by == "row" else name
+        return say("“{label}” for {record}", label=quotable(label), record=name) if label else name
     if (not label and element.label) or element.tag == "tr":
-        return place
-    icon = icon_words(element)
-    noun = f"{quoted(icon)} icon" if icon else NOUNS.get(element.role or "", element.role)
-    # A cell that is edited in place shows another number in each row.
-    named = "the number" if re.fullmatch(r"[\W\d]*\d\W*", label) else quoted(label)
-    named = named if label else f"the {noun or 'control'}"
-    return f"{named} {'in' if record.by == 'row' else 'next to'} {place}"
+        return say("the row for {record}", record=name) if record.by == "row" else name
+    if re.fullmatch(r"[\W\d]*\d\W*", label):
+        control = say("the number")  # A cell that is edited in place shows another number in each row.
+    elif label:
+        control = say("“{label}”", label=quotable(label))
+    else:
+        control = _name_by_icon(element) or _forms_of(_noun_for(element) or "control").plain
+    if record.by == "row":
+        return say("{control} in the row for {record}", control=control, record=name)
+    return say("{control} next to {record}", control=control, record=name)
 
 
-def quoted(text: str) -> str:
-    """Quote a text, with sentence ends turned into commas so that the whole stays one sentence."""
-    return f"“{shorten(re.sub(r'[.!?]+ +', ', ', ' '.join(text.split())), QUOTE_CHARS)}”"
+def quoted(text: str) -> Message:
+    return say("“{name}”", name=quotable(text))
 
 
-def _name_control(target: Target | None, screen: Screen, unnamed: str = "control") -> str:
+def quotable(text: str) -> str:
+    """Shorten a text, with sentence ends turned into commas so that what quotes it stays one sentence."""
+    return shorten(re.sub(r"[.!?]+ +", ", ", " ".join(text.split())), QUOTE_CHARS)
+
+
+def _name_control(target: Target | None, screen: Screen, *, is_destination: bool = False) -> Message:
     target = target or Target()
     element, label = target.element, clean_label(target)
     beside = (element.row if element else None) or (target.ocr.text if target.ocr and not label else None)
     if element is None and not (label or beside):
-        spot, page = "the marked spot" if target.place else "a control", screen_label(screen)
-        return spot if page == UNKNOWN_SCREEN else f"{spot} on {quoted(page)}"
-    noun = NOUNS.get(element.role or "", element.role) if element else "spot"
-    named = quoted(label) if label else f"the marked {noun or unnamed}"
-    if not label and element and (icon := icon_words(element)):
-        named = f"the {quoted(icon)} icon"
-    elif not label and element and not target.place:
-        named = _by_its_surroundings(element, noun or unnamed, screen)
+        spot = _forms_of("spot").marked if target.place else say("a control")
+        return _on_page(spot, page) if (page := _page_name(screen)) else spot
+    noun = (_noun_for(element) if element else "spot") or ("place" if is_destination else "control")
+    if label:
+        named = quoted(label) if is_destination else say("“{label}”", label=quotable(label))
+    elif element and (icon := _name_by_icon(element)):
+        named = icon
+    elif element and not target.place:
+        named = _by_its_surroundings(element, noun, screen)
+    else:
+        named = _forms_of(noun).marked
     if beside and beside != MASK and beside.casefold().rstrip(":：* ") not in label.casefold():
-        return f"{named} next to {quoted(beside)}"
+        return _next_to(named, beside)
     return named
 
 
-def _by_its_surroundings(element: Element, noun: str, screen: Screen) -> str:
+def _name_by_icon(element: Element) -> Message | None:
+    return say("the “{icon}” icon", icon=quotable(icon)) if (icon := icon_words(element)) else None
+
+
+def _by_its_surroundings(element: Element, noun: str, screen: Screen) -> Message:
     """Name a control that has no label, and no picture to be marked in, as in a log from another tool."""
     if name := code_in_words(element):
         return quoted(name)
-    noun = {"control": TAGS.get(element.tag or "", noun)}.get(noun, noun)
+    forms = _forms_of(TAGS.get(element.tag or "", noun) if noun == "control" else noun)
     if near := (element.nearby or "").partition("\n")[0]:
-        return f"the {noun} next to {quoted(near)}"
+        return _next_to(forms.plain, near)
     numbers = [int(each) for each in re.findall(r"\[(\d+)\]", element.xpath or "")[-3:] if each != "1"]
-    named = f"{noun} {numbers[-1]}" if numbers else f"the {noun}"
-    place = element.dialog or (screen_label(screen) if screen.url or screen.title else "")
-    return f"{named} on {quoted(place)}" if place else named
+    named = _with_values(forms.numbered, number=numbers[-1]) if numbers else forms.plain
+    if element.dialog:
+        return _on_page(named, quotable(element.dialog))
+    return _on_page(named, _page_name(screen) or UNKNOWN_SCREEN) if screen.url or screen.title else named
+
+
+def _next_to(control: Message, text: str) -> Message:
+    return say("{control} next to “{text}”", control=control, text=quotable(text))
+
+
+def _on_page(control: Message, page: str) -> Message:
+    return say("{control} on “{page}”", control=control, page=page)
+
+
+def _page_name(screen: Screen) -> str:
+    """Return the screen's label as a sentence quotes it, or "" if it has none."""
+    label = screen_label(screen)
+    if label == HOME_PAGE and not screen.title:
+        return HOME_PAGE
+    return "" if label == UNKNOWN_SCREEN else quotable(label)
+
+
+def _noun_for(element: Element) -> str | None:
+    return NOUNS.get(element.role or "", element.role)
+
+
+def _forms_of(noun: str) -> _Noun:
+    """Return a noun's forms. A role that we have no word for is called what the app calls it."""
+    return _NOUN_FORMS.get(noun) or _Noun(
+        say("the {role}", role=noun), say("the marked {role}", role=noun), say("{role} {number}", role=noun)
+    )
+
+
+def _with_values(message: Message, **values: str | int) -> Message:
+    return Message(message.template, None, {**message.values, **values})
 
 
 def code_in_words(element: Element) -> str:
@@ -259,10 +366,6 @@ def code_in_words(element: Element) -> str:
     return ""
 
 
-def _is_slider(event: Event) -> bool:
-    return event.element is not None and event.element.role == "slider"
-
-
 def _path_in_words(url: str | None) -> str:
     parts = segments(url)
     names = [re.sub(r"\.\w{2,4}$", "", part) for part in parts if not is_id(part)][-2:]
@@ -271,4 +374,4 @@ def _path_in_words(url: str | None) -> str:
     )
     if words:
         return " ".join(words).capitalize()
-    return "Home page" if origin_of(url) else ""
+    return HOME_PAGE if origin_of(url) else ""

@@ -9,6 +9,7 @@ from recorder.models.recordings import (
     Redaction,
     Screenshot,
     ScreenshotPart,
+    StoredLimitation,
 )
 from recorder.models.workflows import (
     BoundaryOverride,
@@ -36,4 +37,5 @@ __all__ = [
     "ScreenKind",
     "Screenshot",
     "ScreenshotPart",
+    "StoredLimitation",
 ]

@@ -6,12 +6,17 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
 
 from core import limits
+from core.documents import Document
+from core.messages import Text
 from core.protocol.uploads import ClientKind, Footage
 from core.screen.elements import Screen
 from core.screen.events import Event, Limitation
 from core.screen.targets import OcrAnchor
+from infra.languages import MessageField, words
 from infra.models import TeamOwned
 from teams.models import Membership, TeamQuerySet, Trashable, TrashableQuerySet
 
@@ -21,6 +26,13 @@ FORMAT = 1
 SHARED = UUID(int=0)
 
 _Model = TypeVar("_Model", bound=models.Model)
+
+
+class StoredLimitation(Document):
+    """A limitation whose sentences may be messages."""
+
+    reason: Text
+    remedy: Text
 
 
 class RecordingQuerySet(TrashableQuerySet["Recording"]):
@@ -71,7 +83,7 @@ class Screenshot(TeamOwned):
         indexes = [models.Index(fields=["team", "created_at"], condition=Q(thumbnail=""), name="uncompacted")]
 
     def __str__(self) -> str:
-        return f"Screenshot, {self.width}×{self.height}"
+        return _("Screenshot, {width}×{height}").format(width=self.width, height=self.height)
 
     @property
     def lines(self) -> list[OcrAnchor] | None:
@@ -106,16 +118,26 @@ class ScreenshotPart(models.Model):
 
 class Recording(Trashable):
     class Status(models.TextChoices):
-        RECORDING = "recording"
-        REFINING = "refining"
-        FINALIZED = "finalized"
+        RECORDING = "recording", pgettext_lazy("status", "Recording")
+        REFINING = "refining", _("Refining")
+        FINALIZED = "finalized", _("Finalized")
 
-    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    session_id = models.CharField(max_length=200, help_text="The client's own name for it.")
-    status = models.CharField(max_length=10, choices=Status, default=Status.RECORDING)
-    stopped_at = models.DateTimeField(null=True, blank=True)
-    progress = models.PositiveSmallIntegerField(default=0, help_text="Of its refinement, in percent.")
-    is_shared = models.BooleanField(default=False, help_text="Every member of the team may see it.")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", verbose_name=_("author")
+    )
+    session_id = models.CharField(
+        max_length=200, help_text=_("The client's own name for it."), verbose_name=_("session id")
+    )
+    status = models.CharField(
+        max_length=10, choices=Status, default=Status.RECORDING, verbose_name=_("status")
+    )
+    stopped_at = models.DateTimeField(null=True, blank=True, verbose_name=_("stopped at"))
+    progress = models.PositiveSmallIntegerField(
+        default=0, help_text=_("Of its refinement, in percent."), verbose_name=_("progress")
+    )
+    is_shared = models.BooleanField(
+        default=False, help_text=_("Every member of the team may see it."), verbose_name=_("is shared")
+    )
     event_count = models.PositiveIntegerField(default=0, editable=False)
     limitations = models.JSONField(default=list, editable=False, help_text="Why it lacks something.")
     log_name = models.CharField(max_length=200, blank=True, editable=False, help_text="If it is a UI log.")
@@ -126,6 +148,8 @@ class Recording(Trashable):
     objects = RecordingQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("recording")
+        verbose_name_plural = _("recordings")
         ordering = ["-created_at"]
         constraints = [
             models.UniqueConstraint(fields=["team", "author", "session_id"], name="one_recording_a_session")
@@ -133,18 +157,27 @@ class Recording(Trashable):
         indexes = [models.Index(fields=["team", "created_at"])]
 
     def __str__(self) -> str:
-        return self.log_name or f"Recording by {self.author}"
+        return self.log_name or _("Recording by {author}").format(author=self.author)
 
     def get_absolute_url(self) -> str:
         return reverse("recorder:recording", args=[self.pk])
 
-    def add_limitation(self, limitation: Limitation | None) -> bool:
+    def add_limitation(self, limitation: Limitation | StoredLimitation | None) -> bool:
         """Add a limitation without saving. Return whether it was added."""
         is_full = len(self.limitations) >= limits.LIMITATIONS
         if not limitation or is_full or limitation.as_json() in self.limitations:
             return False
         self.limitations = [*self.limitations, limitation.as_json()]
         return True
+
+    @property
+    def stored_limitations(self) -> list[StoredLimitation]:
+        return list(map(StoredLimitation.read, self.limitations))
+
+    @property
+    def plain_limitations(self) -> list[dict[str, str]]:
+        """Its limitations in English, for the API and for files."""
+        return [{"reason": str(each.reason), "remedy": str(each.remedy)} for each in self.stored_limitations]
 
     @property
     def workflows(self) -> list[Any]:
@@ -229,7 +262,7 @@ class Import(TeamOwned):
     name = models.CharField(max_length=200)
     file = models.FileField(max_length=200, blank=True, help_text="Deleted once it has been read.")
     progress = models.PositiveSmallIntegerField(default=0, help_text="In percent.")
-    problem = models.TextField(blank=True, help_text="Why it was refused.")
+    problem = MessageField(blank=True, help_text="Why it was refused.")
     recording = models.OneToOneField(Recording, models.CASCADE, null=True, blank=True, related_name="+")
     preview = models.JSONField(null=True, editable=False, help_text="A UI log's columns, and what they mean.")
     is_confirmed = models.BooleanField(default=False, editable=False)
@@ -249,23 +282,26 @@ class Import(TeamOwned):
 
 
 class RecordedScreen(TeamOwned):
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="screens")
-    client = models.CharField(max_length=200, blank=True)
-    seq = models.BigIntegerField(null=True, blank=True)
+    recording = models.ForeignKey(
+        Recording, models.CASCADE, related_name="screens", verbose_name=_("recording")
+    )
+    client = models.CharField(max_length=200, blank=True, verbose_name=_("client"))
+    seq = models.BigIntegerField(null=True, blank=True, verbose_name=_("seq"))
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    data = models.JSONField()
-    label = models.CharField(max_length=200, blank=True)
+    data = models.JSONField(verbose_name=_("data"))
+    label = models.CharField(max_length=200, blank=True, verbose_name=_("label"))
 
     objects = RecordingPartQuerySet.as_manager()
 
     class Meta:
-        verbose_name = "screen"
+        verbose_name = _("screen")
+        verbose_name_plural = _("screens")
         constraints = [
             models.UniqueConstraint(fields=["recording", "client", "seq"], name="one_screen_a_seq")
         ]
 
     def __str__(self) -> str:
-        return self.label or "Screen"
+        return self.label or gettext("Screen")
 
     @cached_property
     def screen(self) -> Screen:
@@ -273,34 +309,56 @@ class RecordedScreen(TeamOwned):
 
 
 class RecordedEvent(TeamOwned):
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="events")
-    key = models.CharField(max_length=420, help_text="What makes a resent event the same event.")
+    recording = models.ForeignKey(
+        Recording, models.CASCADE, related_name="events", verbose_name=_("recording")
+    )
+    key = models.CharField(
+        max_length=420, help_text=_("What makes a resent event the same event."), verbose_name=_("key")
+    )
     replaces = models.CharField(max_length=420, blank=True, editable=False, help_text="An earlier one's key.")
-    client = models.CharField(max_length=200, blank=True)
-    seq = models.BigIntegerField(null=True, blank=True)
+    client = models.CharField(max_length=200, blank=True, verbose_name=_("client"))
+    seq = models.BigIntegerField(null=True, blank=True, verbose_name=_("seq"))
     sitting = models.PositiveSmallIntegerField(
         default=0, editable=False, help_text="A UI log has one person's events after another's."
     )
-    occurred_at = models.DateTimeField()
+    occurred_at = models.DateTimeField(verbose_name=_("occurred at"))
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
-    data = models.JSONField()
-    screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, blank=True, related_name="events")
+    data = models.JSONField(verbose_name=_("data"))
+    screenshot = models.ForeignKey(
+        Screenshot,
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="events",
+        verbose_name=_("screenshot"),
+    )
     result_screenshot = models.ForeignKey(
         Screenshot,
         models.RESTRICT,
         null=True,
         blank=True,
         related_name="concluded_events",
-        help_text="The page when the recording stopped, if this is its last event.",
+        help_text=_("The page when the recording stopped, if this is its last event."),
+        verbose_name=_("result screenshot"),
     )
-    screen_before = models.ForeignKey(RecordedScreen, models.RESTRICT, related_name="+")
-    screen_after = models.ForeignKey(RecordedScreen, models.RESTRICT, null=True, blank=True, related_name="+")
-    summary = models.TextField(blank=True)
+    screen_before = models.ForeignKey(
+        RecordedScreen, models.RESTRICT, related_name="+", verbose_name=_("screen before")
+    )
+    screen_after = models.ForeignKey(
+        RecordedScreen,
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="+",
+        verbose_name=_("screen after"),
+    )
+    summary = MessageField(blank=True, verbose_name=_("summary"))
 
     objects = RecordingPartQuerySet.as_manager()
 
     class Meta:
-        verbose_name = "event"
+        verbose_name = _("event")
+        verbose_name_plural = _("events")
         ordering = ["sitting", "occurred_at", "seq", "created_at"]
         constraints = [models.UniqueConstraint(fields=["recording", "key"], name="one_event_a_key")]
         indexes = [
@@ -309,7 +367,7 @@ class RecordedEvent(TeamOwned):
         ]
 
     def __str__(self) -> str:
-        return self.summary or "Event"
+        return words(self.summary) or gettext("Event")
 
     @cached_property
     def event(self) -> Event:
@@ -319,15 +377,23 @@ class RecordedEvent(TeamOwned):
 class Redaction(TeamOwned):
     """An audit entry: who erased something for good, and when. It never holds what was erased."""
 
-    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
-    screenshot = models.ForeignKey(Screenshot, models.SET_NULL, null=True, related_name="redactions")
-    region = models.JSONField(help_text="In the screenshot's pixels.")
-    phrases = models.PositiveIntegerField(help_text="How many pieces of text went with it.")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, related_name="+", verbose_name=_("author")
+    )
+    screenshot = models.ForeignKey(
+        Screenshot, models.SET_NULL, null=True, related_name="redactions", verbose_name=_("screenshot")
+    )
+    region = models.JSONField(help_text=_("In the screenshot's pixels."), verbose_name=_("region"))
+    phrases = models.PositiveIntegerField(
+        help_text=_("How many pieces of text went with it."), verbose_name=_("phrases")
+    )
 
     objects = TeamQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("redaction")
+        verbose_name_plural = _("redactions")
         ordering = ["-created_at"]
 
     def __str__(self) -> str:
-        return f"Redaction by {self.author}"
+        return _("Redaction by {author}").format(author=self.author)

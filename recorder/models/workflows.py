@@ -1,14 +1,20 @@
 from functools import cached_property
-from typing import Any, Self, get_args
+from typing import Any, Self
 
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from core.screen.bindings import Binding
+from infra import languages
+from infra.languages import MessageField
 from infra.models import TeamOwned
 from recorder.mining.outline import Role
 from recorder.models.recordings import FORMAT, RecordedEvent, RecordedScreen, Recording, RecordingPartQuerySet
 from teams.models import Membership, TeamQuerySet
+
+ROLES: dict[Role, Any] = {"usual": _("Usual"), "optional": _("Optional"), "variant": _("Variant")}
 
 
 class ScreenKind(TeamOwned):
@@ -50,16 +56,18 @@ class RefinedWorkflowQuerySet(TeamQuerySet["RefinedWorkflow"]):
 class RefinedWorkflow(TeamOwned):
     """One task, merged from all its occurrences in the team's recordings."""
 
-    name = models.CharField(max_length=200, blank=True)
-    description = models.TextField(blank=True)
-    worded_by_model = models.BooleanField(default=False)
+    name = models.CharField(max_length=200, blank=True, verbose_name=_("name"))
+    description = MessageField(blank=True, verbose_name=_("description"))
+    worded_by_model = models.BooleanField(default=False, verbose_name=_("worded by model"))
     named_by_editor = models.BooleanField(default=False)
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     profiles = models.JSONField(default=list, help_text="By which later performances are recognised.")
     revision = models.PositiveIntegerField(default=0, help_text="Rises whenever its performances change.")
     merged_revision = models.PositiveIntegerField(default=0, help_text="The one that its steps are from.")
-    count = models.PositiveIntegerField(default=0, help_text="How often it was performed.")
-    people = models.PositiveIntegerField(default=0, help_text="By how many.")
+    count = models.PositiveIntegerField(
+        default=0, help_text=_("How often it was performed."), verbose_name=_("count")
+    )
+    people = models.PositiveIntegerField(default=0, help_text=_("By how many."), verbose_name=_("people"))
     total_seconds = models.FloatField(default=0)
     typical_seconds = models.FloatField(default=0, help_text="The median.")
     automatable = models.FloatField(
@@ -80,10 +88,12 @@ class RefinedWorkflow(TeamOwned):
     objects = RefinedWorkflowQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("refined workflow")
+        verbose_name_plural = _("refined workflows")
         ordering = ["-total_seconds", "-count", "created_at"]
 
     def __str__(self) -> str:
-        return self.name or "New workflow"
+        return self.name or gettext("New workflow")
 
     def get_absolute_url(self) -> str:
         return reverse("recorder:workflow", args=[self.pk])
@@ -97,19 +107,25 @@ class RefinedWorkflow(TeamOwned):
 class RawWorkflow(TeamOwned):
     """One occurrence of a task: a stretch of a recording, exactly as it was recorded."""
 
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="raw_workflows")
-    position = models.PositiveIntegerField(help_text="How many of the recording's events come before it.")
+    recording = models.ForeignKey(
+        Recording, models.CASCADE, related_name="raw_workflows", verbose_name=_("recording")
+    )
+    position = models.PositiveIntegerField(
+        help_text=_("How many of the recording's events come before it."), verbose_name=_("position")
+    )
     passed_over = models.JSONField(
         default=list, editable=False, help_text="The indexes of the events that interrupted it."
     )
-    events = models.ManyToManyField(RecordedEvent, related_name="raw_workflows")
+    events = models.ManyToManyField(RecordedEvent, related_name="raw_workflows", verbose_name=_("events"))
     ends_on = models.ForeignKey(RecordedScreen, models.RESTRICT, null=True, blank=True, related_name="+")
     performer = models.CharField(
         max_length=16, blank=True, editable=False, help_text="Who did it, in a UI log."
     )
     started_at = models.DateTimeField()
     seconds = models.FloatField(help_text="Without breaks.")
-    workflow = models.ForeignKey(RefinedWorkflow, models.RESTRICT, null=True, related_name="sources")
+    workflow = models.ForeignKey(
+        RefinedWorkflow, models.RESTRICT, null=True, related_name="sources", verbose_name=_("workflow")
+    )
     is_corrected = models.BooleanField(default=False, help_text="An editor said which workflow it is.")
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     profile = models.JSONField(help_text="What it is recognised by.")
@@ -119,11 +135,13 @@ class RawWorkflow(TeamOwned):
     objects = RecordingPartQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("raw workflow")
+        verbose_name_plural = _("raw workflows")
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["recording", "position"], name="one_raw_a_position")]
 
     def __str__(self) -> str:
-        return f"Raw workflow from event {self.position + 1}"
+        return _("Raw workflow from event {number}").format(number=self.position + 1)
 
     @property
     def places(self) -> list[int]:
@@ -151,7 +169,7 @@ class Correction(TeamOwned):
         RENAME = "rename"
 
     kind = models.CharField(max_length=10, choices=Kind)
-    words = models.TextField()
+    words = MessageField()
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     before = models.JSONField()
     recording = models.ForeignKey(Recording, models.CASCADE, null=True, related_name="+")
@@ -162,7 +180,7 @@ class Correction(TeamOwned):
         ordering = ["-created_at"]
 
     def __str__(self) -> str:
-        return self.words
+        return languages.words(self.words)
 
 
 class RefinedStepQuerySet(TeamQuerySet["RefinedStep"]):
@@ -172,17 +190,15 @@ class RefinedStepQuerySet(TeamQuerySet["RefinedStep"]):
 
 class RefinedStep(TeamOwned):
     workflow = models.ForeignKey(RefinedWorkflow, models.CASCADE, related_name="steps")
-    position = models.PositiveIntegerField()
+    position = models.PositiveIntegerField(verbose_name=_("position"))
     key = models.CharField(max_length=20, help_text="What events are aligned with it by.")
     role = models.CharField(
-        max_length=10, choices=[(name, name.capitalize()) for name in get_args(Role)], default="variant"
+        max_length=10, choices=list(ROLES.items()), default="variant", verbose_name=_("role")
     )
-    screen = models.CharField(max_length=200, blank=True)
+    screen = models.CharField(max_length=200, blank=True, verbose_name=_("screen"))
     seconds = models.FloatField(default=0, editable=False, help_text="The median time from the step before.")
-    needs_a_person = models.CharField(
-        max_length=100, blank=True, editable=False, help_text="Why, if it does."
-    )
-    action = models.TextField(blank=True)
+    needs_a_person = MessageField(blank=True, editable=False, help_text="Why, if it does.")
+    action = MessageField(blank=True, verbose_name=_("action"))
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     binding = models.JSONField(default=dict, blank=True, help_text="Its inputs and variables.")
     example = models.ForeignKey(RecordedEvent, models.SET_NULL, null=True, related_name="+")
@@ -193,10 +209,12 @@ class RefinedStep(TeamOwned):
     objects = RefinedStepQuerySet.as_manager()
 
     class Meta:
+        verbose_name = _("refined step")
+        verbose_name_plural = _("refined steps")
         ordering = ["position"]
 
     def __str__(self) -> str:
-        return self.action
+        return languages.words(self.action)
 
     @cached_property
     def bound(self) -> Binding:

@@ -6,12 +6,13 @@ from PIL.Image import Image
 
 from core import limits
 from core.errors import Invalid
+from core.messages import say
 
 CODECS = ("vp8", "vp9")
 
 
 def unavailable_reason() -> str | None:
-    return None if find_spec("av") else "PyAV is not installed. Install Stepmark with its extra `ocr`."
+    return None if find_spec("av") else say("PyAV is not installed. Install Stepmark with its extra `ocr`.")
 
 
 def frames_at(content: bytes, moments: Sequence[float]) -> Iterator[Image]:
@@ -22,7 +23,7 @@ def frames_at(content: bytes, moments: Sequence[float]) -> Iterator[Image]:
         with av.open(io.BytesIO(content), "r", format="webm", metadata_errors="replace") as file:
             stream = file.streams.video[0]
             if not stream.codec_context or stream.codec_context.name not in CODECS:
-                raise Invalid("The video is not in VP8 or VP9.")
+                raise Invalid(say("The video is not in VP8 or VP9."))
             stream.codec_context.options = {"max_pixels": str(limits.IMAGE_PIXELS)}
             frames = file.decode(stream)
             shown, coming = next(frames), next(frames, None)
@@ -31,4 +32,4 @@ def frames_at(content: bytes, moments: Sequence[float]) -> Iterator[Image]:
                     shown, coming = coming, next(frames, None)
                 yield shown.to_image()
     except (av.FFmpegError, IndexError, StopIteration):
-        raise Invalid("The video is damaged.") from None
+        raise Invalid(say("The video is damaged.")) from None

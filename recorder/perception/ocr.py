@@ -8,6 +8,7 @@ from django.conf import settings
 from PIL.Image import Image
 
 from core import limits
+from core.messages import say
 from core.screen import ocr
 from core.screen.elements import READ_TEXT, Element, Screen
 from core.screen.geometry import Provenance, from_image
@@ -29,7 +30,7 @@ def is_available() -> bool:
 
 
 def unavailable_reason() -> str | None:
-    return _import_problem() if settings.OCR else "OCR is turned off by STEPMARK_OCR."
+    return _import_problem() if settings.OCR else say("OCR is turned off by STEPMARK_OCR.")
 
 
 @cache

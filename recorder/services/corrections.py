@@ -10,6 +10,7 @@ from django.db import transaction
 
 from core import limits
 from core.errors import Conflict, Invalid
+from core.messages import say
 from recorder.mining.boundary_overrides import seam
 from recorder.mining.moves import to_moves
 from recorder.models import (
@@ -24,7 +25,7 @@ from recorder.services import occurrences, workflows
 from recorder.services.merging import refresh_steps
 from teams.models import Membership
 
-STALE_MESSAGE = "Someone has changed this meanwhile. Reload the page."
+STALE_MESSAGE = say("Someone has changed this meanwhile. Reload the page.")
 Kind = Correction.Kind
 
 
@@ -33,15 +34,14 @@ def split(member: Membership, event: RecordedEvent) -> None:
     with correcting(member, event.recording) as changed:
         raw, at = event.raw_workflows.first(), _index_of(event)
         if raw is None or raw.position == at:
-            raise Conflict("This is not in the middle of a task.", field="event")
+            raise Conflict(say("This is not in the middle of a task."), field="event")
         first, second = (
             [each for each in raw.places if each < at],
             [each for each in raw.places if each >= at],
         )
         override = _store_override(event.recording, first[-1], at, is_a_cut=True)
-        changed += _recut(
-            event.recording, [raw], [first, second], f"Split “{raw.workflow}” in two.", override
-        )
+        words = say("Split “{name}” in two.", name=raw.workflow)
+        changed += _recut(event.recording, [raw], [first, second], words, override)
 
 
 def join(member: Membership, event: RecordedEvent) -> None:
@@ -50,13 +50,13 @@ def join(member: Membership, event: RecordedEvent) -> None:
         second = event.raw_workflows.first()
         first = second and event.recording.raw_workflows.filter(position__lt=second.position).last()
         if first is None or second is None or second.position != _index_of(event):
-            raise Conflict("This does not begin a task that follows another.", field="event")
+            raise Conflict(say("This does not begin a task that follows another."), field="event")
         # Joining two occurrences of one task says nothing about its other occurrences, so store no override.
         is_a_cut = None if first.workflow_id == second.workflow_id else False
         last = max(each for each in first.places if each < second.position)
         override = _store_override(event.recording, last, second.position, is_a_cut=is_a_cut)
         places = sorted({*first.places, *_loose_from(event.recording, last + 1), *second.places})
-        words = f"Joined “{second.workflow}” to “{first.workflow}”."
+        words = say("Joined “{second}” to “{first}”.", second=second.workflow, first=first.workflow)
         changed += _recut(event.recording, [first, second], [places], words, override)
 
 
@@ -65,16 +65,16 @@ def adopt(member: Membership, event: RecordedEvent) -> None:
     recording = event.recording
     with correcting(member, recording) as changed:
         if event.raw_workflows.exists():
-            raise Conflict("This is in a task already.", field="event")
+            raise Conflict(say("This is in a task already."), field="event")
         changed += _recut(
-            recording, [], [_loose_from(recording, _index_of(event))], "Made a task of some actions."
+            recording, [], [_loose_from(recording, _index_of(event))], say("Made a task of some actions.")
         )
 
 
 def merge_workflows(member: Membership, workflow: RefinedWorkflow, other: RefinedWorkflow) -> None:
     """Move the occurrences and procedures of `other` into `workflow`."""
     if workflow == other:
-        raise Invalid("Choose another workflow.", field="workflow")
+        raise Invalid(say("Choose another workflow."), field="workflow")
     with correcting(member) as changed:
         if RefinedWorkflow.objects.filter(pk__in=[workflow.pk, other.pk], merged_into=None).count() < 2:
             raise Conflict(STALE_MESSAGE)
@@ -87,7 +87,7 @@ def merge_workflows(member: Membership, workflow: RefinedWorkflow, other: Refine
         _note(
             member.team_id,
             Kind.MERGE,
-            f"Merged “{other}” into “{workflow}”.",
+            say("Merged “{other}” into “{name}”.", other=other, name=workflow),
             workflow=str(workflow.pk),
             other=str(other.pk),
         )
@@ -97,9 +97,9 @@ def undo_merge(member: Membership, workflow: RefinedWorkflow, other_id: UUID) ->
     """Restore a workflow that was merged into this one, with its name, occurrences and procedures."""
     with correcting(member) as changed:
         if (other := workflow.absorbed.filter(pk=other_id).first()) is None:
-            raise Conflict("No workflow with this id was merged into this one.", field="workflow")
+            raise Conflict(say("No workflow with this id was merged into this one."), field="workflow")
         if not (raws := list(workflow.sources.filter(pk__in=other.moved).order_by("started_at"))):
-            raise Conflict("None of its occurrences is in this workflow any more.", field="workflow")
+            raise Conflict(say("None of its occurrences is in this workflow any more."), field="workflow")
         workflow.procedures.filter(pk__in=other.moved).update(source=other)
         workflow.absorbed.filter(pk=other_id).update(merged_into=None, moved=[])
         _move(raws, other)
@@ -114,15 +114,15 @@ def separate(member: Membership, workflow: RefinedWorkflow, raw_ids: Sequence[UU
     with correcting(member) as changed:
         raws = list(workflow.sources.filter(pk__in=raw_ids).order_by("started_at"))
         if not raws or len(raws) != len(set(raw_ids)):
-            raise Conflict("These are not all occurrences of this workflow.", field="sources")
+            raise Conflict(say("These are not all occurrences of this workflow."), field="sources")
         if len(raws) == workflow.sources.count():
-            raise Conflict("Leave at least one occurrence in this workflow.", field="sources")
+            raise Conflict(say("Leave at least one occurrence in this workflow."), field="sources")
         new = RefinedWorkflow.objects.create(team=member.team)
         was = {str(each.pk): each.is_corrected for each in raws}
         _note(
             member.team_id,
             Kind.SEPARATE,
-            f"Separated one way of doing “{workflow}”.",
+            say("Separated one way of doing “{name}”.", name=workflow),
             workflow=str(workflow.pk),
             new=str(new.pk),
             raws=was,
@@ -137,12 +137,12 @@ def separate(member: Membership, workflow: RefinedWorkflow, raw_ids: Sequence[UU
 def rename(member: Membership, workflow: RefinedWorkflow, name: str) -> None:
     member.require_editor()
     if not 0 < len(name := " ".join(name.split())) <= 200:
-        raise Invalid("Write between 1 and 200 characters.", field="name")
+        raise Invalid(say("Write between 1 and 200 characters."), field="name")
     if name != workflow.name:
         _note(
             member.team_id,
             Kind.RENAME,
-            f"Renamed “{workflow}” to “{name}”.",
+            say("Renamed “{old}” to “{new}”.", old=workflow, new=name),
             workflow=_describe(workflow),
             name=name,
         )
@@ -155,7 +155,7 @@ def correcting(member: Membership, recording: Recording | None = None) -> Iterat
     """Lock the team's workflows. Those put in the yielded list are merged again, by a job if that fails."""
     member.require_editor()
     if recording and recording.status != Recording.Status.FINALIZED:
-        raise Conflict("Wait until the recording has been finalized.")
+        raise Conflict(say("Wait until the recording has been finalized."))
     changed: list[RefinedWorkflow] = []
     with transaction.atomic():
         workflows.lock(member.team_id)

@@ -36,6 +36,11 @@ def label_of(row: RecordedScreen) -> str:
     return row.label or wording.screen_label(row.screen)
 
 
+def reworded(draft: str, answer: str) -> str:
+    """Return the model's answer, or the draft if that is the same, since a draft can be translated."""
+    return draft if answer.strip() == draft else answer.strip()
+
+
 def describe_new(row: RecordedEvent) -> None:
     """Summarise an event that is about to be inserted, or queue that. OCR comes first if it is needed."""
     if needs_ocr(row):
@@ -43,7 +48,7 @@ def describe_new(row: RecordedEvent) -> None:
     elif gateway.is_configured():
         DESCRIBE.enqueue(row)
     else:
-        row.summary = summary_of(row).strip()
+        row.summary = summary_of(row)
         if not (screen := row.screen_before).label:
             RecordedScreen.objects.filter(pk=screen.pk, label="").update(label=label_of(screen).strip())
 
@@ -61,7 +66,8 @@ def describe_event(event_id: UUID) -> None:
 
 
 def _describe(row: RecordedEvent) -> None:
-    plain = prompts.Description(summary=summary_of(row), screen_label=label_of(row.screen_before))
+    summary = summary_of(row)
+    plain = prompts.Description(summary=summary, screen_label=label_of(row.screen_before))
     worded = None
     may_ask = gateway.is_configured() and row.event.type not in MOVES and _is_within_grace(row.recording)
     if may_ask and row.screenshot:
@@ -72,7 +78,8 @@ def _describe(row: RecordedEvent) -> None:
         screens.update(label=worded.screen_label.strip())
     elif not row.screen_before.label:
         screens.filter(label="").update(label=plain.screen_label.strip())
-    RecordedEvent.objects.filter(pk=row.pk, summary="").update(summary=(worded or plain).summary.strip())
+    summary = reworded(summary, worded.summary) if worded else summary
+    RecordedEvent.objects.filter(pk=row.pk, summary="").update(summary=summary)
     if gateway.is_configured() and row.screenshot and row.event.target and row.event.target.is_weak:
         SEE.enqueue(row)
 

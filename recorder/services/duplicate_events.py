@@ -2,20 +2,21 @@
 
 from django.db import transaction
 
+from core.messages import say
 from core.protocol.uploads import EchoUpload
 from core.screen.elements import Element
-from core.screen.events import Event, Limitation
+from core.screen.events import Event
 from core.screen.targets import Target
-from recorder.models import Recording
+from recorder.models import Recording, StoredLimitation
 
 # A page receives a click up to this long after the system does.
 LAG_MS = 400
 # In CSS pixels. Bounds that differ more in size are another control's, such as one inside it.
 SAME_SIZE = 4
 POINTER_EVENTS = ("click", "double_click", "right_click", "check", "select", "drag")
-WITHOUT_THE_EXTENSION = Limitation(
-    reason="What was done in the browser is missing, since the extension was not recording.",
-    remedy="Start recording in the extension too.",
+WITHOUT_THE_EXTENSION = StoredLimitation(
+    reason=say("What was done in the browser is missing, since the extension was not recording."),
+    remedy=say("Start recording in the extension too."),
 )
 
 

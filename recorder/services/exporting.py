@@ -13,7 +13,7 @@ from recorder.models import RecordedScreen, Recording
 def export_recording(recording: Recording, output: IO[bytes]) -> None:
     clips = list(recording.clips.all())
     filed = [each.data | {"file": f"video/{number:05}.webm"} for number, each in enumerate(clips, 1)]
-    manifest = Manifest.read({"clips": filed, "limitations": recording.limitations})
+    manifest = Manifest.read({"clips": filed, "limitations": recording.plain_limitations})
     write_archive(output, manifest, _lines(recording), (each.content() for each in clips))
 
 

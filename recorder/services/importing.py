@@ -14,6 +14,7 @@ from django.utils.crypto import salted_hmac
 from core import limits
 from core.documents import storable_text
 from core.errors import Conflict, Invalid, Refusal, TooLarge
+from core.messages import say, say_count, with_values_changed
 from core.screen.elements import Screen
 from core.screen.urls import origin_of
 from infra.isolation import run_isolated
@@ -53,10 +54,13 @@ def confirm_columns(started: Import, mapping: Mapping) -> None:
     """Import a UI log with these meanings for its columns."""
     started.refresh_from_db(from_queryset=Import.objects.select_for_update())
     if not started.awaits_columns:
-        raise Conflict("This import is not waiting for its columns.")
+        raise Conflict(say("This import is not waiting for its columns."))
     preview = Preview.read(started.preview)
     if len(mapping.columns) != len(preview.header):
-        raise Invalid(f"The log has {len(preview.header)} columns.", field="columns")
+        problem = say_count(
+            "The log has {count} columns.", "The log has {count} columns.", len(preview.header)
+        )
+        raise Invalid(problem, field="columns")
     started.preview, started.is_confirmed, started.problem = (
         preview.replace(mapping=mapping).as_json(),
         True,
@@ -83,7 +87,7 @@ def run_import(import_id: UUID) -> None:
                 EXPIRE.schedule(started, limits.LOG_PREVIEW_HOURS * 3600)
                 return
         if not reader.drop_known_events():
-            raise Conflict("The team’s recordings have all of these actions already.")
+            raise Conflict(say("The team’s recordings have all of these actions already."))
         with transaction.atomic():
             if waiting.select_for_update().exists():
                 waiting.update(recording=reader.save(), progress=100, file="", preview=None)
@@ -91,7 +95,7 @@ def run_import(import_id: UUID) -> None:
         # A log stays, since other meanings for its columns may mend it.
         keeps_file = started.is_confirmed and not isinstance(refusal, Conflict)
         waiting.update(
-            problem=storable_text(refusal.message if keeps_file else str(refusal)),
+            problem=with_values_changed(refusal.message if keeps_file else refusal.detail, storable_text),
             is_confirmed=False,
             file=started.file.name if keeps_file else "",
         )
@@ -108,7 +112,7 @@ def expire(import_id: UUID) -> None:
         left = timedelta(hours=limits.LOG_PREVIEW_HOURS) - (timezone.now() - started.created_at)
         rows = Import.objects.filter(pk=import_id, is_confirmed=False)
         if left <= timedelta() and rows.update(
-            file="", preview=None, problem="Nobody confirmed its columns in time."
+            file="", preview=None, problem=say("Nobody confirmed its columns in time.")
         ):
             started.file.delete(save=False)
         else:
@@ -167,7 +171,9 @@ class _Reader:
         if Recording.objects.filter(
             team=self._team_id, session_id__endswith=digest, deleted_at=None
         ).exists():
-            raise Conflict("This file has been imported already. Delete that recording to import it anew.")
+            raise Conflict(
+                say("This file has been imported already. Delete that recording to import it anew.")
+            )
         sittings = run_isolated(read_sittings, content, mapping, while_waiting=keep_lease)
         recording.session_id, recording.log_name = f"{recording.session_id} {digest}", self._name
         for number, (person, events) in enumerate(sittings):
@@ -234,7 +240,9 @@ class _Reader:
             self.screenshots.add(row.result_screenshot)
         # Leave the summary empty if OCR is needed, since refinement runs it on events that have none.
         is_unread = picture and line.target and line.target.is_weak
-        row.summary = line.summary or ("" if is_unread else summary_of(row))
+        own = "" if is_unread else summary_of(row)
+        # A file's summary is plain English, so ours is better if it says the same.
+        row.summary = line.summary if line.summary and line.summary != own else own
         self._recording.add_limitation(line.limitation)
         self._events[key] = row
 
@@ -263,8 +271,13 @@ def _count_events(archive: Archive) -> int:
     for _, text in archive.lines():
         count, size = count + 1, size + len(text)
         if count > limits.RECORDING_EVENTS or size > limits.IMPORT_BYTES:
-            most = f"{limits.RECORDING_EVENTS:,} events or {limits.IMPORT_BYTES // limits.MB} MB"
-            raise TooLarge(f"The file has more than {most}. Split it.")
+            raise TooLarge(
+                say(
+                    "The file has more than {most:,} events or {size} MB. Split it.",
+                    most=limits.RECORDING_EVENTS,
+                    size=limits.IMPORT_BYTES // limits.MB,
+                )
+            )
     if not count:
-        raise Invalid("The file has no events.")
+        raise Invalid(say("The file has no events."))
     return count

@@ -11,6 +11,7 @@ from django.utils import timezone
 from core import limits
 from core.conditions.page_types import page_type
 from core.errors import Conflict, Forbidden, NotFound
+from core.messages import say
 from core.protocol.uploads import ClipUpload, EchoUpload, EffectsUpload, ScreenUpload
 from core.screen.elements import Screen
 from core.screen.events import MOVES, Event, Limitation
@@ -81,7 +82,7 @@ def _store_event(
         return stored
     require_open(recording)
     if recording.event_count >= limits.RECORDING_EVENTS:
-        message = f"This recording has {limits.RECORDING_EVENTS:,} events. Start a new one."
+        message = say("This recording has {most:,} events. Start a new one.", most=limits.RECORDING_EVENTS)
         raise Conflict(message, field="recording")
     replaced = recording.events.filter(key=event.replaces).first() if event.replaces else None
     screenshot = store_picture()
@@ -205,7 +206,7 @@ def add_clip(member: Membership, recording: Recording, upload: ClipUpload) -> Cl
 def delete_video(member: Membership, recording: Recording) -> None:
     require_author_or_editor(member, recording)
     videos.delete_clips(recording.clips.all())
-    words = f"deleted the video of a recording by {recording.author.email}."
+    words = say("deleted the video of a recording by {author}.", author=recording.author.email)
     activity.log(member, activity.Kind.DELETED, words)
 
 
@@ -219,10 +220,10 @@ def add_limitation(member: Membership, recording: Recording, limitation: Limitat
 
 def share_recording(member: Membership, recording: Recording, is_shared: bool) -> None:
     if recording.author_id != member.user_id:
-        raise Forbidden("Only the person who made a recording can share it.", field="is_shared")
+        raise Forbidden(say("Only the person who made a recording can share it."), field="is_shared")
     recording.is_shared = is_shared
     recording.save(update_fields=["is_shared"])
-    words = "shared a recording with the team." if is_shared else "stopped sharing a recording."
+    words = say("shared a recording with the team.") if is_shared else say("stopped sharing a recording.")
     activity.log(member, activity.Kind.SHARED, words, recording)
 
 
@@ -235,15 +236,15 @@ def require_author_or_editor(member: Membership, recording: Recording) -> None:
 def lock_as_author(member: Membership, recording: Recording) -> Recording:
     """Require that the member is the author, and lock the recording so that finalizing misses no event."""
     if recording.author_id != member.user_id:
-        raise Forbidden("Only the person who started a recording can add to it.", field="recording")
+        raise Forbidden(say("Only the person who started a recording can add to it."), field="recording")
     if not (rows := _locked(recording.pk)):
-        raise NotFound("There is no recording with this id.", field="recording")
+        raise NotFound(say("There is no recording with this id."), field="recording")
     return rows[0]
 
 
 def require_open(recording: Recording) -> None:
     if recording.status != Recording.Status.RECORDING:
-        raise Conflict("This recording has been finalized. Start a new one.", field="recording")
+        raise Conflict(say("This recording has been finalized. Start a new one."), field="recording")
 
 
 def _base_screen(recording: Recording, upload: ScreenUpload) -> Screen | None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.db import IntegrityError, models
 
 from core.errors import Invalid
+from core.messages import say
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, Element, Screen
 from core.screen.geometry import Provenance, Rect, overlap, to_document, to_global, to_image
 from core.screen.targets import Target
@@ -66,7 +67,7 @@ def find_boxes(eraser: Eraser, texts: Sequence[ShownText]) -> list[Rect]:
 
 def require_within(screenshot: Screenshot, region: Rect) -> None:
     if min(overlap(region, (0, 0, screenshot.width, screenshot.height))) < 1:
-        raise Invalid("Mark a part of the screenshot.", field="region")
+        raise Invalid(say("Mark a part of the screenshot."), field="region")
 
 
 def paint_over(screenshot: Screenshot, regions: Sequence[Rect], eraser: Eraser) -> None:
@@ -130,7 +131,7 @@ def _changes(
         erased = eraser.text(value) if isinstance(value, str) else eraser.field(row, name)
         if erased != value:
             length = getattr(model._meta.get_field(name), "max_length", None)
-            changes[name] = erased[:length] if length else erased
+            changes[name] = erased[:length] if length and len(erased) > length else erased
     return changes
 
 

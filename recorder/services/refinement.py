@@ -16,6 +16,7 @@ from recorder.mining.segments import segment
 from recorder.models import BoundaryOverride, RawWorkflow, Recording, RefinedStep, RefinedWorkflow
 from recorder.services import videos, workflows
 from recorder.services.anchors import anchor_event
+from recorder.services.descriptions import reworded
 from recorder.services.duplicate_events import merge_echoes
 from recorder.services.merging import refresh_steps
 from recorder.services.occurrences import build_raw_workflow, load_with_screens, team_screen_index, to_actions
@@ -125,9 +126,12 @@ def _reword(found: Sequence[RefinedWorkflow], is_wanted: Callable[[], bool]) -> 
             # Name a workflow only once, so that a name that people know stays.
             unworded = current.filter(pk=workflow.pk, worded_by_model=False)
             unworded.filter(named_by_editor=False).update(name=" ".join(words.name.split()))
-            unworded.update(description=words.description.strip(), worded_by_model=True)
+            unworded.update(
+                description=reworded(workflow.description, words.description), worded_by_model=True
+            )
             for step, new in zip(own, words.steps, strict=True):
-                RefinedStep.objects.filter(pk=step.pk, action=step.action).update(action=new.action.strip())
+                unchanged = RefinedStep.objects.filter(pk=step.pk, action=step.action)
+                unchanged.update(action=reworded(step.action, new.action))
 
 
 def _control_label(step: RefinedStep) -> str:

@@ -6,6 +6,7 @@ from datetime import datetime
 from uuid import UUID
 
 from core.errors import Invalid
+from core.messages import say
 from core.screen.urls import origin_of, url_pattern
 from infra.spreadsheets import write_csv
 from recorder.models import RawWorkflow, Recording, RefinedWorkflow
@@ -24,10 +25,10 @@ Trace = tuple[xes.Attributes, list[xes.Attributes]]
 def export_tasks(member: Membership, format: str, workflow_id: UUID | None = None) -> tuple[str, bytes]:
     """Return the file's name and content. It names no person, and has no value that was typed."""
     if format not in ("csv", "xes"):
-        raise Invalid("The formats are: csv, xes.", field="format")
+        raise Invalid(say("The formats are: csv, xes."), field="format")
     workflows = RefinedWorkflow.objects.visible_to(member).defer("profiles")
     chosen = [get_visible(RefinedWorkflow, member, pk=workflow_id)] if workflow_id else list(workflows)
-    activity.log(member, activity.Kind.EXPORTED, "exported the discovered tasks as an event log.")
+    activity.log(member, activity.Kind.EXPORTED, say("exported the discovered tasks as an event log."))
     traces = (trace for each in chosen for trace in _traces_of(member, each))
     if format == "xes":
         xes.write(output := io.BytesIO(), traces)

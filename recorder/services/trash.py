@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils import timezone
 
+from core.messages import say
 from infra.jobs.batching import delete_in_batches, in_batches, short_transaction
 from infra.jobs.services import JobKind
 from recorder.models import Recording
@@ -42,7 +43,7 @@ def restore(member: Membership, recording: Recording) -> None:
 def purge(member: Membership, recording: Recording) -> None:
     require_author_or_editor(member, recording)
     with transaction.atomic():
-        words = f"deleted a recording by {recording.author.email} for good."
+        words = say("deleted a recording by {author} for good.", author=recording.author.email)
         activity.log(member, activity.Kind.DELETED, words)
         run = ERASE.reserve(recording)
     run()

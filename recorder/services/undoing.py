@@ -4,18 +4,19 @@ from typing import Any
 from uuid import UUID
 
 from core.errors import Conflict
+from core.messages import say
 from recorder.models import Correction, RawWorkflow, Recording, RefinedWorkflow
 from recorder.services import corrections, workflows
 from teams.models import Membership
 
-OUTDATED = "This has been changed again since. Undo the later corrections first."
+OUTDATED = say("This has been changed again since. Undo the later corrections first.")
 
 
 def undo(member: Membership, correction: Correction) -> None:
     before = correction.before
     with corrections.correcting(member, correction.recording) as changed:
         if not Correction.objects.filter(pk=correction.pk).delete()[0]:
-            raise Conflict("This has been undone already.")
+            raise Conflict(say("This has been undone already."))
         if correction.recording:
             changed += _undo_recut(correction.recording, before)
         elif correction.kind == Correction.Kind.MERGE:

@@ -12,13 +12,13 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from core.errors import Invalid
+from core.messages import say
 from core.protocol.uploads import Footage
 from core.screen.elements import MASK
-from core.screen.events import Limitation
 from core.screen.geometry import Point, Rect, contains, overlap, to_image
 from core.screen.targets import OcrAnchor
 from recorder.images import to_bytes
-from recorder.models import Clip, RecordedEvent, Recording
+from recorder.models import Clip, RecordedEvent, Recording, StoredLimitation
 from recorder.perception import frames, ocr
 from recorder.services import anchors
 from recorder.services.screenshots import delete_files
@@ -39,7 +39,7 @@ class Marker:
 
 def require_webm(content: bytes, *, field: str) -> bytes:
     if not (content.startswith(b"\x1a\x45\xdf\xa3") and b"webm" in content[:64]):
-        raise Invalid("The video is not a WebM file.", field=field)
+        raise Invalid(say("The video is not a WebM file."), field=field)
     return content
 
 
@@ -94,7 +94,7 @@ def read_clip(clip_id: UUID, on_progress: Callable[[], object]) -> None:
                 anchors.add_anchor(marker.row, anchor)
             on_progress()
     except Invalid as problem:
-        limitation = Limitation(reason=problem.message, remedy="The steps do not need it.")
+        limitation = StoredLimitation(reason=problem.message, remedy=say("The steps do not need it."))
         _add_limitation(clip.recording_id, limitation)
     Clip.objects.filter(pk=clip.pk).update(anchors={key: each.as_json() for key, each in found.items()})
 
@@ -107,7 +107,7 @@ def _may_be_read(marker: Marker) -> bool:
 
 
 @transaction.atomic
-def _add_limitation(recording_id: UUID, limitation: Limitation) -> None:
+def _add_limitation(recording_id: UUID, limitation: StoredLimitation) -> None:
     for recording in Recording.objects.select_for_update().filter(pk=recording_id):
         if recording.add_limitation(limitation):
             recording.save(update_fields=["limitations"])

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from core import limits
 from core.errors import Invalid, TooLarge
 from core.language.text import shorten
+from core.messages import say
 from core.screen.events import MOVES, Event
 from core.screen.masking import mask_private_text
 from recorder.ui_logs import times
@@ -46,7 +47,9 @@ def read_sittings(content: bytes, mapping: Mapping) -> list[tuple[str, list[Even
         elif sum(map(len, sittings.values())) < limits.LOG_PEOPLE:
             sittings[person].append(own)
         else:
-            raise TooLarge(f"It has more than {limits.LOG_PEOPLE} people, or cases at one time. Split it.")
+            raise TooLarge(
+                say("It has more than {most} people, or cases at one time. Split it.", most=limits.LOG_PEOPLE)
+            )
     found = [(person, each) for person, own in sittings.items() for each in own]
     records = find_records(event for _, events in found for event in events)
     return [(person, without_typed_text(with_records(events, records))) for person, events in found]
@@ -54,7 +57,7 @@ def read_sittings(content: bytes, mapping: Mapping) -> list[tuple[str, list[Even
 
 def read_entries(table: Table, mapping: Mapping) -> Iterator[Entry]:
     if "action" not in mapping.columns and "label" not in mapping.columns:
-        raise Invalid("Say which column has the action.", field="columns")
+        raise Invalid(say("Say which column has the action."), field="columns")
     rows = [(number, _by_meaning(row, mapping)) for number, row in table.rows]
     day_first = times.is_day_first((cells["time"] for _, cells in rows), mapping.date_order)
     for number, cells in rows:
@@ -62,7 +65,9 @@ def read_entries(table: Table, mapping: Mapping) -> Iterator[Entry]:
             timestamp = _timestamp(cells["time"], day_first=day_first) if "time" in mapping.columns else None
             yield Entry(_event(cells, mapping, timestamp), cells["person"], cells["case"])
         except Invalid as error:
-            raise Invalid(f"{table.unit} {number}: {error}") from None
+            if table.is_xes:
+                raise Invalid(say("Event {number}: {problem}", number=number, problem=error.detail)) from None
+            raise Invalid(say("Row {number}: {problem}", number=number, problem=error.detail)) from None
 
 
 def _by_meaning(row: list[str], mapping: Mapping) -> dict[Meaning, str]:
@@ -83,13 +88,14 @@ def _timestamp(text: str, *, day_first: bool) -> float:
     try:
         return times.milliseconds_of(text, day_first=day_first)
     except (ValueError, OverflowError):
-        raise Invalid(f"“{shorten(text, 40)}” is not a time." if text else "It has no time.") from None
+        problem = say("“{text}” is not a time.", text=shorten(text, 40)) if text else say("It has no time.")
+        raise Invalid(problem) from None
 
 
 def _event(cells: dict[Meaning, str], mapping: Mapping, timestamp: float | None) -> Event:
     action, role, code = cells["action"], cells["role"].lower(), cells["code"]
     if not (action or cells["label"]):
-        raise Invalid("It has no action.")
+        raise Invalid(say("It has no action."))
     kind = mapping.type_of(action)
     # Where a log has only activities, each is the name of its step.
     is_an_activity = (

@@ -14,6 +14,7 @@ from typing import IO, NamedTuple, TypeVar
 from core import limits
 from core.documents import storable_text
 from core.errors import Invalid, TooLarge
+from core.messages import say
 from infra.spreadsheets import FORMULA_STARTS
 from infra.text_files import ROWS_ABOVE_THE_HEADER, decode, read_csv
 from infra.zips import Zip
@@ -31,7 +32,7 @@ class Table(NamedTuple):
     header: list[str]
     rows: list[tuple[int, list[str]]]
     """Each with its number in the file, and as many cells as the header."""
-    unit: str = "Row"
+    is_xes: bool = False
 
 
 def is_a_log(file: IO[bytes], name: str) -> bool:
@@ -54,16 +55,16 @@ def read_table(content: bytes) -> Table:
         try:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.LOG_BYTES + 1)
         except (OSError, EOFError, zlib.error):
-            raise Invalid("The gzip file is damaged.") from None
+            raise Invalid(say("The gzip file is damaged.")) from None
     if len(content) > limits.LOG_BYTES:
-        raise TooLarge(f"It is larger than {limits.LOG_BYTES // limits.MB} MB. Split it.")
+        raise TooLarge(say("It is larger than {size} MB. Split it.", size=limits.LOG_BYTES // limits.MB))
     if content.startswith(_OLD_EXCEL):
-        raise Invalid("It has a password, or is in Excel’s old format. Save it as plain XLSX or CSV.")
+        raise Invalid(say("It has a password, or is in Excel’s old format. Save it as plain XLSX or CSV."))
     if content.lstrip(_BLANK).startswith(b"<"):
         events = _limited(xes.read(content))
         header = list(dict.fromkeys(key for each in events for key in each))[: limits.LOG_COLUMNS]
         rows = [[each.get(key, "") for key in header] for each in events]
-        return Table(header, list(enumerate(rows, 1)), "Event")
+        return Table(header, list(enumerate(rows, 1)), is_xes=True)
     lines = (
         _sheet_rows(content)
         if content.startswith(_ZIP)
@@ -76,9 +77,9 @@ def read_table(content: bytes) -> Table:
 def _limited(rows: Iterable[_Row]) -> list[_Row]:
     kept = list(islice(rows, most := limits.RECORDING_EVENTS + ROWS_ABOVE_THE_HEADER))
     if len(kept) == most:
-        raise TooLarge(f"It has more than {limits.RECORDING_EVENTS:,} events. Split it.")
+        raise TooLarge(say("It has more than {most:,} events. Split it.", most=limits.RECORDING_EVENTS))
     if not kept:
-        raise Invalid("The file has no events.")
+        raise Invalid(say("The file has no events."))
     return kept
 
 
@@ -89,13 +90,16 @@ def _under_the_header(rows: list[tuple[int, list[str]]]) -> Table:
         first, key=lambda each: (sum(map(bool, each[1])) >= usual, len(set(map(meaning_of, each[1])) - {""}))
     )
     if any(names[limits.LOG_COLUMNS :]):
-        raise TooLarge(f"It has more than {limits.LOG_COLUMNS} columns.")
+        raise TooLarge(say("It has more than {most} columns.", most=limits.LOG_COLUMNS))
     below = [(number, row) for number, row in rows if number > top and row != names]
     if not below:
-        raise Invalid("There is no row below its header. Is it a log, with one action in each row?")
+        raise Invalid(say("There is no row below its header. Is it a log, with one action in each row?"))
     if long := next((number for number, row in below if any(row[len(names) :])), None):
         raise Invalid(
-            f"Row {long} has more cells than the header. Look at its separators and quotation marks."
+            say(
+                "Row {number} has more cells than the header. Look at its separators and quotation marks.",
+                number=long,
+            )
         )
     header = [name or f"Column {at}" for at, name in enumerate(names, 1)][: limits.LOG_COLUMNS]
     return Table(header, [(number, (row + [""] * len(header))[: len(header)]) for number, row in below])
@@ -104,7 +108,7 @@ def _under_the_header(rows: list[tuple[int, list[str]]]) -> Table:
 def _sheet_rows(content: bytes) -> Iterator[list[str]]:
     from openpyxl import load_workbook  # It takes a third of a second to import.
 
-    Zip(io.BytesIO(content), "The file", 10 * limits.LOG_BYTES)
+    Zip(io.BytesIO(content), say("The file"), 10 * limits.LOG_BYTES)
     try:
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
@@ -113,7 +117,7 @@ def _sheet_rows(content: bytes) -> Iterator[list[str]]:
             sheet = max(book.worksheets, key=lambda each: (_known_columns(each.values), each is book.active))
             rows = list(islice(sheet.values, 2 * limits.RECORDING_EVENTS))
     except Exception:  # openpyxl passes on whatever its parsers raise.
-        raise Invalid("The workbook is damaged. Open it in a spreadsheet, and save it again.") from None
+        raise Invalid(say("The workbook is damaged. Open it in a spreadsheet, and save it again.")) from None
     width = max(map(len, rows), default=0)
     for row in rows:
         cells = [

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from dateutil import parser
 
 from core.errors import Invalid
+from core.messages import say
 from recorder.ui_logs.columns import DateOrder
 
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([-./])(\d\d?)\2\d{2,4}\b")
@@ -25,8 +26,9 @@ def is_day_first(texts: Iterable[str], chosen: DateOrder) -> bool:
         return chosen != "month"
     open_ones = [each for each in dates if int(each[0]) != int(each[2])]
     if open_ones and not any(int(second) > 12 for _, _, second in dates):
+        date = "".join(min(open_ones))
         raise Invalid(
-            f"Dates such as {''.join(min(open_ones))} may begin with the day or the month. Say which.",
+            say("Dates such as {date} may begin with the day or the month. Say which.", date=date),
             field="date_order",
         )
     return False

@@ -8,6 +8,7 @@ from typing import IO, Any
 from lxml import etree
 
 from core.errors import Invalid
+from core.messages import say
 from infra.spreadsheets import xml_text
 
 NAMESPACE = "http://www.xes-standard.org/"
@@ -30,9 +31,10 @@ def read(content: bytes) -> Iterator[dict[str, str]]:
                 yield own | {CASE: str(trace)}
             node.clear()
     except etree.XMLSyntaxError as error:
-        raise Invalid(f"Line {error.lineno} is not valid XML: {error.msg}") from None
+        problem = say("Line {number} is not valid XML: {problem}", number=error.lineno, problem=error.msg)
+        raise Invalid(problem) from None
     if etree.QName(parsing.root).localname != "log":
-        raise Invalid("It is XML, but no XES log.")
+        raise Invalid(say("It is XML, but no XES log."))
 
 
 def write(output: IO[bytes], traces: Iterable[tuple[Attributes, Iterable[Attributes]]]) -> None:

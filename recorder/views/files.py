@@ -15,6 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from core import limits
 from core.errors import Invalid
+from core.messages import say
 from infra.web.views import attachment
 from recorder.forms import MappingForm
 from recorder.models import Import, Recording
@@ -28,7 +29,8 @@ from teams.models import Membership
 
 
 def export_response(member: Membership, recording: Recording) -> HttpResponseBase:
-    activity.log(member, activity.Kind.EXPORTED, f"exported a recording by {recording.author}.", recording)
+    words = say("exported a recording by {author}.", author=recording.author)
+    activity.log(member, activity.Kind.EXPORTED, words, recording)
     name = f"recording-{recording.created_at:%Y-%m-%d}.zip"
     return zip_response(name, partial(export_recording, recording))
 
@@ -57,7 +59,7 @@ def recording_export(request: MemberRequest, pk: UUID) -> HttpResponseBase:
 @member_required
 def import_start(request: MemberRequest) -> HttpResponse:
     if (file := request.FILES.get("file")) is None:
-        raise Invalid("Choose a file to import.", field="file")
+        raise Invalid(say("Choose a file to import."), field="file")
     return redirect(start_import(request.member, file, file.name or "The file"))
 
 

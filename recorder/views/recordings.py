@@ -7,6 +7,7 @@ from django.db.models.fields.files import FieldFile
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from core.screen.targets import Target
@@ -87,7 +88,7 @@ def recording_share(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def recording_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     trash.delete(request.member, get_visible(Recording, request.member, pk=pk))
-    messages.success(request, "The recording is in the trash.")
+    messages.success(request, _("The recording is in the trash."))
     return redirect("recorder:recordings")
 
 
@@ -119,7 +120,7 @@ def inspector_page(
 ) -> HttpResponse:
     parts = target.as_json() if target else {}
     if screenshot and screenshot.vision:
-        parts["what the model saw"] = screenshot.vision
+        parts[_("what the model saw")] = screenshot.vision
     context = {
         "words": words,
         "target": target,

@@ -4,6 +4,7 @@ from csp.decorators import csp_update
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from recorder.models import Clip, Recording
@@ -41,5 +42,5 @@ def clip_file(request: MemberRequest, pk: UUID) -> HttpResponseBase:
 @member_required
 def video_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
     recordings.delete_video(request.member, recording := get_visible(Recording, request.member, pk=pk))
-    messages.success(request, "The video has been deleted.")
+    messages.success(request, _("The video has been deleted."))
     return redirect(recording)

@@ -8,9 +8,12 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from core.errors import Invalid
+from core.messages import say
 from infra.web.forms import require_valid
 from infra.web.views import paginate
 from recorder.models import Correction, RecordedEvent, Recording, RefinedWorkflow
@@ -25,7 +28,7 @@ VARIANTS_SHOWN = 12
 
 
 class NameForm(forms.Form):
-    name = forms.CharField(max_length=200)
+    name = forms.CharField(label=gettext_lazy("Name"), max_length=200)
 
 
 @member_required
@@ -70,7 +73,7 @@ def workflow_merge(request: MemberRequest, pk: UUID) -> HttpResponse:
     workflow = _get_editable(request, pk)
     other = get_visible(RefinedWorkflow, request.member, pk=_posted_ids(request, "workflow")[0])
     corrections.merge_workflows(request.member, workflow, other)
-    messages.success(request, f"Merged “{other}” into this workflow.")
+    messages.success(request, _("Merged “{name}” into this workflow.").format(name=other))
     return redirect(workflow)
 
 
@@ -79,7 +82,8 @@ def workflow_merge(request: MemberRequest, pk: UUID) -> HttpResponse:
 def workflow_unmerge(request: MemberRequest, pk: UUID) -> HttpResponse:
     workflow = _get_editable(request, pk)
     other = corrections.undo_merge(request.member, workflow, _posted_ids(request, "workflow")[0])
-    messages.success(request, f"This is a workflow of its own again, apart from “{workflow}”.")
+    notice = _("This is a workflow of its own again, apart from “{name}”.")
+    messages.success(request, notice.format(name=workflow))
     return redirect(other)
 
 
@@ -88,7 +92,8 @@ def workflow_unmerge(request: MemberRequest, pk: UUID) -> HttpResponse:
 def workflow_separate(request: MemberRequest, pk: UUID) -> HttpResponse:
     workflow = _get_editable(request, pk)
     new = corrections.separate(request.member, workflow, _posted_ids(request, "sources"))
-    messages.success(request, f"This is now a workflow of its own, apart from “{workflow}”.")
+    notice = _("This is now a workflow of its own, apart from “{name}”.")
+    messages.success(request, notice.format(name=workflow))
     return redirect(new)
 
 
@@ -127,7 +132,7 @@ def recut(
 def undo(request: MemberRequest, pk: UUID) -> HttpResponse:
     correction = get_visible(Correction, request.member, pk=pk)
     undoing.undo(request.member, correction)
-    messages.success(request, f"Undone: {correction}")
+    messages.success(request, _("Undone: {correction}").format(correction=correction))
     if correction.recording_id:
         return redirect("recorder:timeline", correction.recording_id)
     return redirect("recorder:workflows")
@@ -153,4 +158,4 @@ def _posted_ids(request: MemberRequest, field: str) -> list[UUID]:
     try:
         return [UUID(each) for each in request.POST.get(field, "").split() or [""]]
     except ValueError:
-        raise Invalid("Choose one from the page.", field=field) from None
+        raise Invalid(say("Choose one from the page."), field=field) from None
