@@ -18,7 +18,7 @@ from guidance.repairs import api as repairs
 from operations import api as operations
 from portal.api.procedures import ProcedureViewSet
 from portal.api.resolve import Resolve
-from procedures.api import collections, readers
+from procedures.api import collections, readers, translations
 from recorder.api import imports, recordings, simple, workflows
 from teams.api import members
 
@@ -56,6 +56,16 @@ api = [
     path("automation/", automation.SwitchView.as_view(), name="automation"),
     path("automation/budget/", agent.BudgetView.as_view(), name="budget"),
     path("sites/<uuid:pk>/automation/", automation.PermissionsView.as_view(), name="site-automation"),
+    path(
+        "procedures/<uuid:pk>/translations/<slug:language>/",
+        translations.TranslationView.as_view(),
+        name="procedure-translation",
+    ),
+    path(
+        "procedures/<uuid:pk>/translations/<slug:language>/xliff/",
+        translations.XliffView.as_view(),
+        name="procedure-xliff",
+    ),
     path("procedures/<uuid:pk>/tool/", calls.ToolView.as_view(), name="procedure-tool"),
     path("help/", help.HelpView.as_view(), name="help"),
     path("inquiries/", help.Inquiries.as_view(), name="inquiries"),

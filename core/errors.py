@@ -22,7 +22,11 @@ class Invalid(Refusal):
     def from_pydantic(cls, error: pydantic.ValidationError, *, within: str = "") -> "Invalid":
         first = error.errors(include_input=False)[0]
         path = within + "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in first["loc"])
-        return cls(first["msg"].removeprefix("Value error, "), field=path.lstrip(".") or "body")
+        own = next(iter(getattr(first.get("ctx", {}).get("error"), "args", ())), None)
+        return cls(
+            own if isinstance(own, str) else first["msg"].removeprefix("Value error, "),
+            field=path.lstrip(".") or "body",
+        )
 
 
 class Unauthorized(Refusal):

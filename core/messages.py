@@ -94,6 +94,17 @@ def with_values_changed(text: str, change: Callable[[str], str]) -> str:
     return Message(text.template, text.plural, values)
 
 
+def with_value(text: str, name: str, value: str) -> str:
+    """Replace the plain values of this name, wherever they are in a message."""
+    if not isinstance(text, Message):
+        return text
+    values = {
+        key: with_value(each, name, value) if isinstance(each, Message) else value if key == name else each
+        for key, each in text.values.items()
+    }
+    return Message(text.template, text.plural, values)
+
+
 def to_json(value: Value) -> Any:
     if not isinstance(value, Message):
         return value

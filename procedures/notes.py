@@ -44,6 +44,14 @@ def with_notes(steps: Iterable[Step]) -> Iterator[tuple[Step, list[Note]]]:
         if step.kind == Step.Kind.ACTION and step.app != app:
             app = step.app
             notes.append(Note(_("In {app}.").format(app=app) if app else _("In the browser.")))
+        if step.original:
+            notes.append(
+                Note(
+                    _("This translation is out of date. The original now says: {text}").format(
+                        text=words(step.original.words)
+                    )
+                )
+            )
         if step.depends_on:
             notes.append(_branch_note(step, by_key[step.depends_on], numbers[step.depends_on]))
         if step.kind == Step.Kind.QUESTION:

@@ -9,6 +9,7 @@ from core import limits
 from core.documents import Document
 from core.errors import Invalid
 from core.messages import say, say_count
+from infra.languages import words
 
 Stored = tuple[str, dict[str, Any] | None]
 
@@ -70,8 +71,12 @@ def reworded(rich: dict[str, Any] | None, text: str) -> Stored:
 
 def edited(old: Stored, text: str | None, document: object, field: str) -> Stored:
     """Apply an edit that gives plain text, a document or both. A document that is not the old one wins."""
+    shown = words(old[0]), old[1]
     new = old if document is None else to_stored(read_document(document, field))
-    return new if new != old or text is None else reworded(old[1], text.strip().replace("\r\n", "\n"))
+    if new in (old, shown) and text is not None:
+        new = reworded(old[1], text.strip().replace("\r\n", "\n"))
+    # A generated text stays a message until someone changes it.
+    return old if new in (old, shown) else new
 
 
 def _is_blank(block: Block) -> bool:

@@ -13,6 +13,7 @@ from procedures.views import (
     reading,
     sharing,
     texts,
+    translations,
     versions,
 )
 
@@ -71,6 +72,12 @@ one_procedure: list[URLPattern | URLResolver] = [
     path("undo/", editor.undo, name="undo"),
     path("redo/", editor.redo, name="redo"),
     path("follow/", in_app_editing.follow, name="follow"),
+    path("languages/", translations.languages, name="languages"),
+    path("languages/<slug:language>/", translations.translation, name="translation"),
+    path("languages/<slug:language>/draft/", translations.draft, name="translation-draft"),
+    path("languages/<slug:language>/xliff/", translations.xliff, name="translation-xliff"),
+    path("new-pictures/", translations.request_pictures, name="pictures-request"),
+    path("new-pictures/decide/", translations.decide_pictures, name="pictures-decide"),
     path("review/", versions.review, name="review"),
     path("publish/", versions.publish, name="publish"),
     path("relearn/", versions.learn_again, name="relearn"),
@@ -116,6 +123,7 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("steps/<uuid:pk>/", reading.step_inspect, name="inspect"),
     path("steps/<uuid:pk>/screenshot/", reading.step_screenshot, name="screenshot"),
     path("steps/<uuid:pk>/picture/", reading.step_picture, name="picture"),
+    path("step-pictures/<uuid:pk>/", translations.picture, name="step-picture-file"),
     path("folders/", library.folder_list, name="folders"),
     path("folders/<uuid:pk>/", library.folder_edit, name="folder-edit"),
     path("folders/<uuid:pk>/delete/", library.folder_delete, name="folder-delete"),

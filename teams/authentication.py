@@ -8,7 +8,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from teams.languages import language_for
+from teams.languages import language_of
 from teams.models import Membership, User
 from teams.services.tokens import bearer_token, find_token
 
@@ -21,9 +21,7 @@ class BearerAuthentication(BaseAuthentication):
             raise AuthenticationFailed(_("This token is unknown or has been revoked."))
         request.token = token  # type: ignore[attr-defined]
         if token.membership.user.language:
-            translation.activate(
-                language_for(token.membership.user, request.headers.get("Accept-Language", ""))
-            )
+            translation.activate(language_of(request._request, token.membership.user))
         return token.membership.user, token.membership
 
     def authenticate_header(self, request: Request) -> str:

@@ -26,6 +26,12 @@ def language_for(user: User | None, header: str) -> str:
     return accepted_language(f"{chosen},{header}".lstrip(",")) or settings.LANGUAGE_CODE
 
 
+def language_of(request: HttpRequest, user: User | None) -> str:
+    """Return the language that the address asks for with `?language=`, or else the reader's."""
+    asked = accepted_language(request.GET.get("language", ""))
+    return asked or language_for(user, request.headers.get("Accept-Language", ""))
+
+
 @contextmanager
 def speaking_to(user: User) -> Iterator[None]:
     """Use a person's language and time zone while they are away, as for an e-mail to them."""
@@ -44,7 +50,7 @@ def use_readers_language(respond: Callable[[HttpRequest], HttpResponse]) -> Call
         zone = zone if zone and zone in time_zones() else ""
         if user:
             _remember_browser(user, accepted_language(header), zone)
-        language = language_for(user, header)
+        language = language_of(request, user)
         with translation.override(language), timezone.override((user and user.time_zone) or zone or None):
             response = respond(request)
             response.setdefault("Content-Language", translation.get_language())

@@ -7,7 +7,7 @@ from typing import Any
 from django import template
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
@@ -45,6 +45,12 @@ def csrf_token(context: template.Context) -> str:
     if member := getattr(context.get("request"), "member", None):
         fields[TEAM_FIELD] = member.team_id
     return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
+
+
+@register.simple_tag(takes_context=True)
+def asked_language(context: template.Context) -> str:
+    """Render the query that passes a page's `?language=` on to a link."""
+    return f"?language={translation.get_language()}" if "language" in context["request"].GET else ""
 
 
 @register.simple_tag

@@ -11,7 +11,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 
-from composer.examples import BLANK
+from composer.examples import blank_texts
 from composer.forms import TextsForm
 from composer.text.outputs import as_json, read_outputs
 from core.errors import Outdated
@@ -48,7 +48,7 @@ def texts(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
             except Outdated as refusal:
                 form.show_conflict(refusal, drafts.get_step(procedure.latest, key).fingerprint)
     uses = compose_steps.find_step_uses(step, list(procedure.latest.steps.all()))
-    is_new = stored["outputs"] == as_json(BLANK) and not any(uses.values())
+    is_new = stored["outputs"] == as_json(blank_texts()) and not any(uses.values())
     bench = editor_data(request, procedure, key, uses, is_saved=not is_new)
     context = {"procedure": procedure, "step": step, "form": form}
     return render(request, "procedures/texts.html", context | {"bench": bench})

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from composer import services
-from composer.examples import BLANK, EXAMPLES
+from composer.examples import EXAMPLES, blank_texts
 from composer.forms import PreviewForm, TemplateForm
 from composer.models import Template
 from composer.text import rendering
@@ -55,7 +55,7 @@ def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpRespons
     member.require_editor()
     start = template or EXAMPLES.get(request.GET.get("from", ""))
     initial = {"name": words(start.name), "description": words(start.description)} if start else {}
-    initial |= {"outputs": json.dumps(as_json(start.texts if start else BLANK))}
+    initial |= {"outputs": json.dumps(as_json(start.texts if start else blank_texts()))}
     initial |= {"seen": template.fingerprint if template else ""}
     form = TemplateForm(request.POST or None, initial=initial)
     procedures = Procedure.objects.visible_to(member).filter(archived_at=None)

@@ -16,7 +16,7 @@ from infra.web.views import attachment
 from procedures.models import Procedure
 from procedures.services import translating
 from teams.access import get_visible
-from teams.api.base import TeamView
+from teams.api.base import MemberView
 
 
 class PairSerializer(serializers.Serializer):
@@ -32,7 +32,7 @@ class TextsSerializer(serializers.Serializer):
     approve = serializers.BooleanField(default=False, help_text="Also give readers those that are waiting.")
 
 
-class _OfAProcedure(TeamView):
+class _OfAProcedure(MemberView):
     def procedure(self, pk: UUID) -> Procedure:
         procedure = get_visible(Procedure, self.member, pk=pk)
         self.member.require_editor()
@@ -49,9 +49,9 @@ class TranslationView(_OfAProcedure):
         """Set translations by their keys. An empty text deletes one."""
         procedure, data = self.procedure(pk), self.validated(TextsSerializer)
         with transaction.atomic():
-            documents = {key: from_plain(text) for key, text in data["texts"].items()}
+            documents = {key: from_plain(text) for key, text in data.get("texts", {}).items()}
             translating.save(self.member, procedure, language, documents)
-            if data["approve"]:
+            if data.get("approve"):
                 translating.approve(self.member, procedure, language)
         return self.get(request, pk, language)
 

@@ -19,6 +19,7 @@ from core.messages import say_count
 from infra.languages import words
 from procedures.exports.pictures import render_picture
 from procedures.exports.typesetting import active_language
+from procedures.localising import localise
 from procedures.models import Collection, Step, Version
 from procedures.notes import with_notes
 from recorder.images import Picture
@@ -83,21 +84,22 @@ class Booklet:
 
 
 def build_booklet(source: Version | Collection) -> Booklet:
-    brand, title = Brand.of(source.team_id), _one_line(source.title)
+    brand = Brand.of(source.team_id)
     if isinstance(source, Version):
-        return Booklet(title, [build_handout(source)], brand)
+        return Booklet((handout := build_handout(source)).title, [handout], brand)
     parts = [
         build_handout(each.procedure.current) if each.procedure else _clean(each.document)
         for each in source.shown_items()
     ]
-    booklet = Booklet(title, parts, brand, is_collection=True)
+    booklet = Booklet(_one_line(source.title), parts, brand, is_collection=True)
     _require_few(each for handout in booklet.handouts for each in handout.entries)
     return booklet
 
 
 def build_handout(version: Version) -> Handout:
     """Build a version's handout. Included procedures are written out, since a reader cannot open them."""
-    steps, site = list(islice(_expand_steps(version, ()), limits.RUN_STEPS + 1)), version.procedure.site
+    version, own_steps = localise(version)
+    steps, site = list(islice(_expand_steps(own_steps, ()), limits.RUN_STEPS + 1)), version.procedure.site
     _require_few(steps)
     entries = []
     for at, (step, own) in enumerate(with_notes(steps)):
@@ -141,12 +143,12 @@ def _start(version: Version) -> str:
     return sentence.format(site=step.site.name, address=step.address)
 
 
-def _expand_steps(version: Version, includers: Sequence[Step]) -> Iterator[Step]:
-    for step in version.steps.select_related("screenshot", "included__published"):
+def _expand_steps(steps: Sequence[Step], includers: Sequence[Step]) -> Iterator[Step]:
+    for step in steps:
         yield step.within(includers) if includers else step
         is_circular = step.included_id in [each.version.procedure_id for each in (*includers, step)]
         if step.included and step.included.is_in_use and not is_circular:
-            yield from _expand_steps(step.included.current, (*includers, step))
+            yield from _expand_steps(localise(step.included.current).steps, (*includers, step))
 
 
 def _include_notes(steps: Sequence[Step], at: int) -> Iterator[str]:

@@ -6,6 +6,7 @@ from procedures.models.procedures import Procedure, Version
 from procedures.models.readers import Assignment, Comment, PublicLink
 from procedures.models.search import IndexTerm, SearchText
 from procedures.models.steps import WRITTEN_KINDS, Answer, Step
+from procedures.models.translations import PictureRequest, StepPicture, Translation, TranslationJob
 from procedures.models.videos import Video
 
 __all__ = [
@@ -21,12 +22,16 @@ __all__ = [
     "FormerStep",
     "GuideImport",
     "IndexTerm",
+    "PictureRequest",
     "Procedure",
     "PublicLink",
     "Review",
     "SearchText",
     "Step",
+    "StepPicture",
     "Tag",
+    "Translation",
+    "TranslationJob",
     "Version",
     "Video",
 ]

@@ -8,6 +8,7 @@ from django.db import models
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from core.messages import from_json
 from infra.languages import MessageField
 from infra.models import TeamOwned
 from procedures.models.procedures import FORMAT, Version
@@ -45,7 +46,7 @@ class FormerStep(models.Model):
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, related_name="+")
 
     def __str__(self) -> str:
-        return str(self.content["instruction"])
+        return from_json(self.content["instruction"])
 
 
 class ReviewQuerySet(TeamQuerySet["Review"]):

@@ -7,12 +7,13 @@ from django.db import models
 from django.db.models import Max, Q
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext, pgettext_lazy
+from django.utils.translation import get_language, gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from composer.text.documents import TextDocument
 from core.documents import fingerprint_of
 from core.screen.bindings import Slot, inputs_by_step
+from infra.languages import MessageField, words
 from infra.models import TeamOwned
 from procedures import rich_text
 from procedures.models.fields import MessageJSONField
@@ -115,6 +116,13 @@ class Procedure(Trashable):
         default=list, editable=False, help_text="Where the published version is done. Derived from its steps."
     )
 
+    language = models.CharField(
+        max_length=10, default=get_language, editable=False, help_text="In which its editors write it."
+    )
+    titles = models.JSONField(
+        default=dict, editable=False, help_text="By language. Derived from its translations."
+    )
+
     objects = ProcedureQuerySet.as_manager()
 
     class Meta:
@@ -128,6 +136,10 @@ class Procedure(Trashable):
 
     def get_absolute_url(self) -> str:
         return reverse("procedures:procedure", args=[self.pk])
+
+    @property
+    def local_title(self) -> str:
+        return str(self.titles.get(get_language()) or self)
 
     @property
     def current(self) -> "Version":
@@ -177,7 +189,7 @@ class Version(TeamOwned):
     )
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     title = models.CharField(max_length=200, verbose_name=_("title"))
-    description = models.TextField(blank=True, verbose_name=_("description"))
+    description = MessageField(blank=True, verbose_name=_("description"))
     rich_description = models.JSONField(
         null=True,
         blank=True,
@@ -207,6 +219,8 @@ class Version(TeamOwned):
     )
 
     objects = VersionQuerySet.as_manager()
+    is_translation_outdated = False
+    """For a reader's copy, whether some of its wording has changed since it was translated."""
 
     class Meta:
         ordering = ["-created_at"]
@@ -230,7 +244,7 @@ class Version(TeamOwned):
 
     @property
     def document(self) -> TextDocument:
-        return rich_text.from_stored(self.description, self.rich_description)
+        return rich_text.from_stored(words(self.description), self.rich_description)
 
     @property
     def details(self) -> dict[str, Any]:

@@ -2,10 +2,11 @@ import copy
 import uuid
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self, cast, get_args
+from typing import TYPE_CHECKING, Any, Self, cast, get_args
 
 from django.apps import apps
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -18,17 +19,23 @@ from core.effects.classifier import Access, Classification, StepFacts, classify
 from core.effects.recorded import StepEffects
 from core.language.text import shorten
 from core.logic import LIST_TESTS, LOGIC_KINDS, Logic
+from core.messages import Message, with_values_changed
 from core.screen.bindings import Binding, Record, Slot
-from core.screen.elements import Element
+from core.screen.elements import Element, Screen
 from core.screen.events import MOVES, Event, EventType
 from core.screen.framing import Framing, Markup, frame_target
 from core.screen.targets import Target
 from core.screen.urls import origin_of, url_matches, url_pattern, with_part, without_masked_parts
+from infra.languages import MessageField, words
 from infra.models import TeamOwned
 from procedures import rich_text
 from procedures.compositions import Composition
+from recorder.mining import wording
 from recorder.models import Screenshot
 from teams.models import Membership, Site, TeamQuerySet
+
+if TYPE_CHECKING:
+    from procedures.models.translations import StepPicture
 
 _PLACE_FIELDS = ("id", "team_id", "created_at", "version_id", "position")
 # An approval is stored as a fingerprint, so a field that was added later counts only once it has a value.
@@ -79,7 +86,7 @@ class Step(TeamOwned):
         help_text=_("Of the section that begins with it."),
         verbose_name=_("heading"),
     )
-    instruction = models.TextField(verbose_name=_("instruction"))
+    instruction = MessageField(verbose_name=_("instruction"))
     rich_instruction = models.JSONField(
         null=True,
         blank=True,
@@ -161,6 +168,12 @@ class Step(TeamOwned):
     objects = StepQuerySet.as_manager()
     includers: Sequence["Step"] = ()
     """In a run, the steps that include this step's procedure, outermost first."""
+    unscoped: "Step | None" = None
+    """For a step with `includers`, the step as its own procedure has it."""
+    original: "Step | None" = None
+    """For a reader's copy whose translation is out of date, the step as it is written now."""
+    picture_id: uuid.UUID | None = None
+    """For a reader's copy, the `StepPicture` that it shows."""
 
     class Meta:
         ordering = ["position"]
@@ -177,15 +190,36 @@ class Step(TeamOwned):
         return self.bound.filled(self.instruction, {})
 
     @property
+    def sentence(self) -> str:
+        """The instruction, as a message if Stepmark would write it so. An import has only the English."""
+        if isinstance(self.instruction, Message) or self.kind != self.Kind.ACTION or self.rich_instruction:
+            return self.instruction
+        generated = wording.instruction(self.event, Screen(), self.bound)
+        return generated if generated == self.instruction else self.instruction
+
+    def label_in(self, language: str | None) -> str:
+        """Return its control's label as runs have seen it in this language, or "" if none has."""
+        if not language or self.kind != self.Kind.ACTION or self.bound.record:
+            return ""
+        same = (
+            each for code, each in self.labels.items() if code.partition("-")[0] == language.partition("-")[0]
+        )
+        return str(self.labels.get(language) or next(same, ""))
+
+    @property
     def document(self) -> TextDocument:
-        return rich_text.from_stored(self.instruction, self.rich_instruction)
+        return rich_text.from_stored(words(self.instruction), self.rich_instruction)
 
     def filled_document(self, values: Mapping[str, str]) -> TextDocument:
         return map_texts(self.document, lambda text: self.bound.filled(text, values))
 
     def reword(self, instruction: str) -> None:
         """Set the instruction. The words that stay keep their formatting."""
-        self.instruction, self.rich_instruction = rich_text.reworded(self.rich_instruction, instruction)
+        if instruction != self.instruction or isinstance(instruction, Message):
+            self.instruction, self.rich_instruction = rich_text.reworded(self.rich_instruction, instruction)
+
+    def rename_placeholder(self, old: str, new: str) -> None:
+        self.reword(with_values_changed(self.instruction, lambda text: text.replace(old, new)))
 
     @property
     def picture_description(self) -> str:
@@ -223,6 +257,24 @@ class Step(TeamOwned):
         return fingerprint_of(
             {name: content[name] for name in content.keys() - unset - {"effects", "labels"}}
         )
+
+    @property
+    def control_digest(self) -> str:
+        """A digest of its label and its screenshot. A change outdates the screenshots of other languages."""
+        return fingerprint_of([self.screenshot_id, self.parsed_target and self.parsed_target.label])
+
+    @property
+    def screenshot_url(self) -> str:
+        if self.picture_id:
+            return reverse("procedures:step-picture-file", args=[self.picture_id])
+        return reverse("procedures:screenshot", args=[self.pk])
+
+    def with_picture(self, picture: "StepPicture") -> "Step":
+        """Return a copy that shows this screenshot. The crop and the arrows were drawn on another."""
+        step = copy.copy(self)
+        step.picture_id, step.screenshot, step.markup = picture.pk, picture.screenshot, {}
+        step.parsed_target = Target.read(picture.target)
+        return step
 
     @property
     def target_top(self) -> int:
@@ -396,10 +448,10 @@ class Step(TeamOwned):
     def within(self, includers: Sequence["Step"]) -> "Step":
         """Return a copy for a run that includes it, with slots scoped so that their keys cannot clash."""
         step = copy.copy(self)
-        step.includers = includers
+        step.includers, step.unscoped = includers, self
         step.bound = self.bound.scoped(step.scope)
         for placeholder, slot in self.bound.placeholders.items():
-            step.reword(step.instruction.replace(placeholder, slot.scoped(step.scope).placeholder))
+            step.rename_placeholder(placeholder, slot.scoped(step.scope).placeholder)
         return step
 
     def works_like(self, other: "Step") -> bool:

@@ -15,7 +15,7 @@ from composer.models import Template
 from core import limits
 from core.documents import fingerprint_of
 from core.errors import Conflict, NotFound, Outdated
-from core.messages import say
+from core.messages import from_json, say, to_json
 from procedures.models import Edit, FormerStep, Procedure, Step, Version
 from procedures.services import branching, includes, search
 from recorder.models import Screenshot
@@ -229,6 +229,7 @@ def step_before(edit: Edit, key: uuid.UUID) -> Step | None:
 def _restore_step(former: FormerStep) -> Step:
     fields = {each.attname: each for each in Step._meta.fields}
     step = Step(**{name: fields[name].to_python(value) for name, value in former.content.items()})
+    step.instruction = from_json(former.content["instruction"])
     # Any of these may have been deleted since.
     step.template = Template.objects.filter(pk=step.template_id).first() if step.template_id else None
     step.site = Site.objects.filter(pk=step.site_id).first() if step.site_id else None
@@ -263,7 +264,11 @@ def _save_edit(edit: Edit, before: Snapshot, after: Snapshot) -> None:
     edit.fingerprints = before.stale_fingerprints(after)
     edit.save()
     FormerStep.objects.bulk_create(
-        FormerStep(edit=edit, content=each, screenshot_id=each["screenshot_id"])
+        FormerStep(
+            edit=edit,
+            content=each | {"instruction": to_json(each["instruction"])},
+            screenshot_id=each["screenshot_id"],
+        )
         for each in _changed_steps(before, after)
     )
 

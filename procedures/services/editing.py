@@ -105,7 +105,8 @@ def edit_step(
 def set_instruction(step: Step, text: str | None, document: object = None) -> None:
     old = step.instruction, step.rich_instruction
     text, step.rich_instruction = rich_text.edited(old, text, document, "rich_instruction")
-    step.instruction = require_text(text, "instruction", limits.GUIDE_TEXT_CHARS)
+    if not text or text is not old[0]:
+        step.instruction = require_text(text, "instruction", limits.GUIDE_TEXT_CHARS)
     references.update_quotes(step)
 
 

@@ -216,8 +216,9 @@ def _update_slot(step: Step, key: str, slot: Slot) -> None:
         each.bound = old.with_slot(slot, key)
         if each.bound != old:
             each.binding = each.bound.as_json()
-            renamed = each.instruction.replace(f"{{{key}}}", slot.placeholder)
-            each.reword(_generated_instruction(each) if is_generated else renamed)
+            each.rename_placeholder(f"{{{key}}}", slot.placeholder)
+            if is_generated:
+                each.reword(_generated_instruction(each))
         each.composition = references.replace_paths(each.composition, paths)
         if each.content != before:
             each.save()

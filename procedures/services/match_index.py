@@ -27,10 +27,15 @@ FIRST_STEPS = 20
 def reindex(procedure: Procedure) -> None:
     """Rebuild a procedure's index entries. Call it when its published version or `is_in_use` changes."""
     search.reindex(procedure)
+    titles = dict(
+        procedure.translations.filter(passage="title", is_live=True).values_list("language", "text")
+    )
+    Procedure.objects.filter(pk=procedure.pk).update(titles=titles)
+    procedure.titles = titles
     procedure.index_terms.all().delete()
     if (version := procedure.published) is None or not procedure.is_in_use:
         return
-    steps, names = list(version.steps.all()), f"{version.title}\n{version.phrases}"
+    steps, names = list(version.steps.all()), "\n".join([version.title, version.phrases, *titles.values()])
     texts = index_terms.from_spelling(names) | index_terms.from_text(f"{names}\n{version.description}")
     for step in first_steps(steps):
         texts |= action_terms(step) | index_terms.from_text(step.words)

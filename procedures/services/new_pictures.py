@@ -54,7 +54,7 @@ def waiting(procedure: Procedure) -> list[tuple[int, Step, StepPicture]]:
 def decide(
     member: Membership, procedure: Procedure, accepted: Collection[UUID], shown: Collection[UUID]
 ) -> bool:
-    """Accept some of the screenshots that were shown, and delete the rest. Return whether the draft changed."""
+    """Accept some of those that were shown, and delete the rest. Return whether the draft changed."""
     drafts.lock(member, procedure)
     chosen = [row for *_, row in waiting(procedure) if row.pk in accepted]
     # A screenshot in the recorded language replaces the step's own, so it is published like any change.

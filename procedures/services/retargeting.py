@@ -9,6 +9,7 @@ from composer.text.documents import Inline, Text
 from core import limits
 from core.conditions.types import AboutElement, Condition
 from core.language.text import fold, mentions
+from core.messages import Message, with_values_changed
 from core.resolver.sameness import is_same_label, refers_to, supersede_target, target_by_name
 from core.resolver.translation import are_different_languages, language_key
 from core.screen.elements import Screen
@@ -75,6 +76,8 @@ def reword(instruction: str, old: Target, new: Target) -> str:
     """Replace the last quotation of the old label and row. An earlier quotation may be a value."""
     if are_different_languages(old.language, new.language):
         return instruction
+    if isinstance(instruction, Message):
+        return with_values_changed(instruction, lambda text: reword(f"“{text}”", old, new)[1:-1])
     rows = [(each.element.row or "") if each.element else "" for each in (old, new)]
     labels = [(clean_label(old), clean_label(new)), (old.label, new.label)]
     for before, after in filter(all, [*labels, (rows[0], rows[1])]):
@@ -106,7 +109,7 @@ def _retarget(steps: list[Step], change: Retarget, is_same_control: bool) -> Non
         step.labels = step.labels | {language: change.target.label}
         step.target = _with_alternative(old, change.target).as_json()
         return
-    step.labels = {}
+    step.labels = step.labels if is_same_control and is_same_label(old, change.target) else {}
     redirect = partial(_retarget_condition, old=old, new=change.target, is_same_control=is_same_control)
     # A success condition is tested on the next step's page. The same name elsewhere is another control.
     steps = [each for each in steps if each.kind == Step.Kind.ACTION]

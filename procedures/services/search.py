@@ -141,12 +141,19 @@ def _expression(choices: list[list[Spellings]], prefix: str, both: str, either: 
 
 
 def _build_text(version: Version, tags: list[str]) -> SearchText:
-    steps = version.steps.only("version", "heading", "instruction", "binding")
+    steps = version.steps.only("version", "key", "heading", "instruction", "binding")
     body = [*tags, version.description, version.phrases, *(f"{each.heading} {each.words}" for each in steps)]
+    rows = version.procedure.translations.filter(is_live=True).values_list("passage", "text")
+    keys = {"title", "description", "phrases", *(str(each.key) for each in steps)}
+    translated: dict[str, list[str]] = {key: [] for key in keys}
+    for passage, text in rows:
+        translated.get(passage.partition(".")[0], []).append(text)
+    titles = [version.title, *translated.pop("title")]
+    body += [text for each in translated.values() for text in each]
     return SearchText(
         procedure_id=version.procedure_id,
         is_draft=version.is_draft,
-        title=_join_words(_split_words(version.title)),
+        title=_join_words(_split_words(" ".join(titles))),
         body=_join_words(_split_words(" ".join(body))),
     )
 

@@ -90,7 +90,7 @@ def make(video_id: UUID) -> None:
         except Refusal as refusal:
             row.update(problem=refusal.message)
         except Exception:
-            logger.exception(say("Video %s failed"), video_id)
+            logger.exception("Video %s failed", video_id)
             row.update(problem=say("The server could not make the video. Its log says why."))
         else:
             # A redaction may have deleted the row meanwhile.

@@ -5,13 +5,16 @@ from dataclasses import replace
 from uuid import UUID
 
 from django import template
+from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from composer.text.documents import Inline, Reference, Text, TextDocument
 from composer.text.elements import for_readers, to_html
+from composer.text.plain import to_plain
 from core.conditions.types import describe_condition
 from core.effects.classifier import ACCESS_LABELS, Classification, classify
+from core.messages import Message
 from core.screen.bindings import PLACEHOLDER
 from infra.languages import words
 from procedures.models import Comment, Step
@@ -23,6 +26,16 @@ register = template.Library()
 @register.filter
 def as_html(document: TextDocument) -> SafeString:
     return mark_safe(to_html(for_readers(document)))
+
+
+register.filter("as_plain", to_plain)
+
+
+@register.filter
+def generated_in(text: str, language: str) -> str:
+    """Return what Stepmark itself says in that language, or "" for a text that a person wrote."""
+    with translation.override(language):
+        return words(text) if isinstance(text, Message) else ""
 
 
 @register.filter

@@ -36,9 +36,9 @@ def translate(segments: Sequence[Segment], labels: Sequence[str], language: str)
     return Question(
         purpose="translate",
         instructions=(
-            f"Translate each text of this guide to a web app into {language}. Return as many texts, in the same "
-            "order. Keep the XML tags around the words that they belong to. Leave everything in `keep` exactly "
-            "as it is, since those are the app's own labels and the guide's inputs."
+            f"Translate each text of this guide to a web app into {language}. Return as many texts, in the "
+            "same order. Keep the XML tags around the words that they belong to. Leave everything in `keep` "
+            "exactly as it is, since those are the app's own labels and the guide's inputs."
         ),
         data={
             "texts": [etree.tostring(to_markup("text", each), encoding="unicode")[6:-7] for each in segments],

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 
 from core.errors import NotFound
 from infra.languages import words
+from procedures.localising import localise
 from procedures.models import PublicLink, Step
 from procedures.services.sharing import get_link, get_shared_version
 from procedures.views.reading import picture_response
@@ -56,8 +57,7 @@ def page(
         return render(
             request, "procedures/public_collection.html", context | {"items": link.collection.shown_items()}
         )
-    version = get_shared_version(link, pk)
-    steps = list(version.steps.select_related("screenshot", "included"))
+    version, steps = localise(get_shared_version(link, pk))
     address = reverse("procedures:public", args=[secret, pk] if pk else [secret])
     context |= {
         "version": version,

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from infra.web.forms import require_valid
 from procedures.exports.pictures import render_picture
 from procedures.forms import CommentForm
+from procedures.localising import localise, with_local_picture
 from procedures.models import Collection, Comment, Procedure, Step
 from procedures.services import comments, library
 from procedures.services.exporting import formats_of
@@ -26,8 +27,8 @@ def procedure_detail(
     request: MemberRequest, pk: UUID, number: int | None = None, is_draft: bool = False
 ) -> HttpResponse:
     procedure, member = visible(request, pk), request.member
-    version = get_draft(member, procedure) if is_draft else get_version(procedure, number)
-    steps = list(version.steps.select_related("screenshot", "included"))
+    stored = get_draft(member, procedure) if is_draft else get_version(procedure, number)
+    version, steps = localise(stored)
     threads = _threads(procedure)
     other_keys = threads.keys() - {step.key for step in steps}
     collections = Collection.objects.filter(items__procedure=procedure) if "in" in request.GET else ()
@@ -37,6 +38,7 @@ def procedure_detail(
         "version": version,
         "formats": formats_of(version),
         "steps": steps,
+        "fingerprint": stored.is_draft and stored.fingerprint,
         "threads": threads,
         "stray_comments": [each for key in other_keys for each in threads[key]],
         "is_favourite": procedure.favoured_by.contains(member),
@@ -54,8 +56,9 @@ def slides(
     request: MemberRequest, pk: UUID, number: int | None = None, is_draft: bool = False
 ) -> HttpResponse:
     procedure = visible(request, pk)
-    version = get_draft(request.member, procedure) if is_draft else get_version(procedure, number)
-    steps = version.steps.select_related("screenshot", "included")
+    version, steps = localise(
+        get_draft(request.member, procedure) if is_draft else get_version(procedure, number)
+    )
     context = {"procedure": procedure, "version": version, "steps": steps, "threads": _threads(procedure)}
     return render(request, "procedures/slides.html", context)
 
@@ -103,7 +106,7 @@ def step_inspect(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 def picture_response(request: HttpRequest, own: Step) -> HttpResponseBase:
     """Serve a step's picture, or with `?result` its result's. Browsers revalidate it, for redactions."""
-    step = own.version.result if "result" in request.GET else own
+    step = own.version.result if "result" in request.GET else with_local_picture(own)
     if step is None or step.screenshot is None:
         raise Http404
     tag = f'"{step.fingerprint}{step.screenshot.digest[:32]}"'

@@ -21,6 +21,7 @@ from automation.calls.models import ServerRun
 from automation.calls.services import run_schedules, tools
 from automation.schedules.services import schedules
 from composer import services as templates
+from composer.text.plain import from_plain
 from core.protocol.help import Signature
 from core.protocol.uploads import Footage
 from core.screen.framing import Caption, Markup
@@ -43,6 +44,7 @@ from procedures.services import (
     publishing,
     sharing,
     step_order,
+    translating,
 )
 from procedures.services.collections import Item
 from recorder.images import read_picture
@@ -200,6 +202,7 @@ def seed_data(owner, words="Ticket", colleague=None):
         "screenshots": step.screenshot,
         "sites": procedure.site,
         "steps": step,
+        "step-pictures": _translate(member, procedure, step, words),
         "tasks": a_task(member, procedure.site, words),
         "teams": team,
         "templates": template,
@@ -247,6 +250,15 @@ def _preview(member, step, words):
     return waiting
 
 
+def _translate(member, procedure, step, words):
+    """Return an accepted screenshot. Another one waits."""
+    translating.save(member, procedure, "de", {"title": from_plain(words)})
+    own = {"team": member.team, "step": step.key, "source": step.control_digest, "target": step.target}
+    own |= {"language": "de", "screenshot": step.screenshot}
+    procedure.step_pictures.create(**own)
+    return procedure.step_pictures.create(**own, is_accepted=True)
+
+
 def _batch(member, procedure, words):
     """Its row 1 is one to check."""
     permissions.allow(member, procedure.site, {"batches": "member"})
@@ -274,7 +286,7 @@ def addresses(objects):
     parts = {"key": step.key, "step": step.key, "image": step.pk, "event": objects["events"].pk}
     parts |= {"name": "stepmark.json", "clip": objects["clips"].pk}
     parts |= {"number": 1, "other": 1, "format": "html", "kind": "html", "variable": "a", "option": 0}
-    parts |= {"file": objects["files"].pk}
+    parts |= {"file": objects["files"].pk, "language": "de"}
     invitation = one_time_links.create_link(one_time_links.Purpose.PASSWORD, objects["people"].user)
 
     def filled(route):

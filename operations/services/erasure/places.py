@@ -66,7 +66,9 @@ PLACES = [
     Place(say("Workflows"), recorder.RefinedWorkflow, "name description"),
     Place(say("Workflows"), recorder.Correction, "words before"),
     Place(say("Workflows"), recorder.RefinedStep, "screen action binding", "workflow"),
-    Place(say("Procedures"), procedures.Procedure, "import_notes pages"),
+    Place(say("Procedures"), procedures.Procedure, "import_notes pages titles"),
+    Place(say("Procedures"), procedures.Translation, "text rich_text", "procedure"),
+    Place(say("Procedures"), procedures.StepPicture, "target", "procedure"),
     Place(say("Procedures"), procedures.Version, "title description rich_description phrases", "procedure"),
     Place(
         say("Procedures"),

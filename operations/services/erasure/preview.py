@@ -17,7 +17,7 @@ from core.screen.text_eraser import Eraser
 from guidance.repairs.models import Repair
 from operations.services.erasure.messages import MessageEraser
 from operations.services.erasure.shared import shown_texts
-from procedures.models import Comment, Procedure, Review, Step, Version
+from procedures.models import Comment, Procedure, Review, Step, StepPicture, Translation, Version
 from recorder.models import Recording, Screenshot
 from recorder.services import redaction
 
@@ -25,6 +25,7 @@ from recorder.services import redaction
 WORDING: list[tuple[type[Model], str, list[str]]] = [
     (Version, "procedure", ["title", "description", "phrases"]),
     (Step, "version__procedure", ["heading", "instruction", "alt_text", "example", "options"]),
+    (Translation, "procedure", ["text"]),
     (Comment, "procedure", ["text"]),
     (Review, "version__procedure", ["note", "answer"]),
 ]
@@ -98,6 +99,7 @@ def find_related(plan: Plan, *, use_ocr: bool) -> tuple[list[RelatedScreenshot],
     steps, recordings = Step.objects.filter(version__procedure__in=procedures), recordings_with([own.pk])
     in_steps = Q(pk__in=steps.values("screenshot")) | Q(pk__in=steps.values("result_screenshot"))
     near = in_steps | Q(pk__in=Repair.objects.filter(procedure__in=procedures).values("screenshot"))
+    near |= Q(pk__in=StepPicture.objects.filter(procedure__in=procedures).values("screenshot"))
     near |= Q(events__recording__in=recordings) | Q(concluded_events__recording__in=recordings)
     near |= Q(parts__part=own) | Q(copies__whole=own)
     rows = Screenshot.objects.filter(near | Q(digest=own.digest), team=own.team_id).exclude(pk=own.pk)
@@ -128,6 +130,7 @@ def related_procedures(screenshots: Collection[UUID]) -> list[Procedure]:
         Q(versions__steps__screenshot__in=screenshots),
         Q(versions__steps__result_screenshot__in=screenshots),
         Q(versions__steps__screenshot__events__recording__in=recordings),
+        Q(step_pictures__screenshot__in=screenshots),
         Q(draft__edits__steps__screenshot__in=screenshots),
         Q(pk__in=Repair.objects.filter(screenshot__in=screenshots).values("procedure")),
     ]

@@ -23,7 +23,7 @@ from operations.services.erasure.messages import MessageEraser
 from operations.services.erasure.places import PLACES
 from operations.services.erasure.preview import Plan, recordings_with, related_procedures, related_tasks
 from operations.services.erasure.shared import delete_videos, refresh_procedure
-from procedures.models import Comment, FormerStep, Procedure, Review, Step, Version
+from procedures.models import Comment, FormerStep, Procedure, Review, Step, StepPicture, Translation, Version
 from recorder import models as recorder
 from recorder.images import Picture
 from recorder.models import Clip, Redaction, Screenshot
@@ -153,6 +153,7 @@ def _related_rows(screenshots: Collection[UUID], procedures: list[Procedure]) ->
     yield from (workflows, recorder.RefinedStep.objects.filter(workflow__in=workflows))
     yield from (steps, repairs, runs, tasks)
     yield from (each.objects.filter(procedure__in=ids) for each in (Version, StepIssue, Comment))
+    yield from (each.objects.filter(procedure__in=ids) for each in (Translation, StepPicture))
     yield from (each.objects.filter(subject__in=ids) for each in (Activity, Delivery))
     yield from (each.objects.filter(execution__in=runs) for each in (SeenScreen, LogEntry))
     yield Review.objects.filter(version__procedure__in=ids)

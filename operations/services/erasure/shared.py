@@ -3,11 +3,12 @@
 from contextlib import suppress
 from uuid import UUID
 
+from core.screen.targets import Target
 from core.screen.text_eraser import Eraser
 from guidance.repairs.models import Repair
 from infra.jobs.batching import short_transaction
 from infra.jobs.services import keep_lease
-from procedures.models import Procedure, Step, Video
+from procedures.models import Procedure, Step, StepPicture, Video
 from procedures.services import drafts, match_index, videos
 from recorder.models import Screenshot
 from recorder.services import redaction
@@ -19,6 +20,7 @@ def shown_texts(screenshot: Screenshot, *, use_ocr: bool = True) -> list[ShownTe
     steps = Step.objects.filter(screenshot=screenshot)
     targets = [(step.parsed_target, step.target_top) for step in steps if step.parsed_target]
     targets += [(repair.after, 0) for repair in Repair.objects.filter(screenshot=screenshot)]
+    targets += [(Target.read(each.target), 0) for each in StepPicture.objects.filter(screenshot=screenshot)]
     return redaction.find_texts(screenshot, targets, reads=use_ocr)
 
 

@@ -3,7 +3,9 @@ from pathlib import Path
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.core.management import CommandParser
+from django.utils import translation
 
 from core.errors import Invalid, NotFound
 from infra.commands import DatabaseCommand
@@ -24,8 +26,13 @@ class Command(DatabaseCommand):
             help="A video's captions go beside it, and so do Markdown's images unless it is a .zip.",
         )
         parser.add_argument("--draft", action="store_true", help="Export the draft, if there is one.")
+        parser.add_argument("--language", choices=dict(settings.LANGUAGES), default=settings.LANGUAGE_CODE)
 
-    def handle(self, *args: Any, id: UUID, format: str, output: Path, draft: bool, **options: Any) -> None:
+    def handle(self, *args: Any, language: str, **options: Any) -> None:
+        with translation.override(language):
+            self._export(options["id"], options["format"], options["output"], draft=options["draft"])
+
+    def _export(self, id: UUID, format: str, output: Path, *, draft: bool) -> None:
         procedure = Procedure.objects.filter(pk=id, deleted_at=None).first()
         source = (
             (procedure.latest if draft else procedure.current)

@@ -8,11 +8,10 @@ from uuid import UUID
 from django.utils.translation import get_language
 
 from core.messages import Message, with_value, with_values_changed
-from infra.languages import words
 from procedures import rich_text
 from procedures.models import Step, StepPicture, Translation, Version
 from procedures.translations.passages import Passage, detail_passages, step_passages
-from recorder.mining.wording import short_label
+from recorder.mining.wording import quotable
 
 
 class Localised(NamedTuple):
@@ -45,29 +44,29 @@ class _Wording:
 
 
 def localise(version: Version) -> Localised:
-    """Return a version for reading: translated, with the labels and screenshots of the app in that language."""
+    """Return a version in the reader's language, with the app's labels and screenshots in it."""
     language, wording = get_language(), _Wording(version, takes_outdated=True)
     rows = StepPicture.objects.filter(procedure=version.procedure_id, language=language, is_accepted=True)
     pictures = {(each.step, each.source): each for each in rows.select_related("screenshot")}
     originals = list(version.steps.select_related("screenshot", "included__published"))
-    steps = [_translated(each, wording, language) for each in originals]
-    for step in steps:
-        if picture := pictures.get((step.key, step.control_digest)):
-            step.show_picture(picture)
+    steps = [
+        step.with_picture(picture) if (picture := pictures.get((step.key, step.control_digest))) else step
+        for step in (_translated(each, wording, language) for each in originals)
+    ]
     _translate_answers(originals, steps)
     shown = copy.copy(version)
     (shown.title, _), (description, shown.rich_description), _ = map(wording.of, detail_passages(version))
-    labels = {each.label_in(None): each.label_in(language) for each in originals if each.label_in(language)}
-    is_generated = isinstance(description, Message)
-    shown.description = (
-        words(with_values_changed(description, lambda each: labels.get(each) or each))
-        if is_generated
-        else description
-    )
+    shown.description = _with_labels(description, originals, language)
     shown.is_translation_outdated = wording.has_outdated and wording.takes_outdated
     if any(each.picture_id for each in steps):
         shown.result = None  # It would be the only picture in the recorded language.
     return Localised(shown, steps)
+
+
+def with_local_picture(step: Step) -> Step:
+    own = {"step": step.key, "source": step.control_digest, "language": get_language(), "is_accepted": True}
+    picture = StepPicture.objects.filter(procedure=step.version.procedure_id, **own).first()
+    return step.with_picture(picture) if picture else step
 
 
 def localise_for_a_run(steps: Iterable[Step], app_language: str | None) -> list[Step]:
@@ -94,12 +93,23 @@ def _translated(step: Step, wording: _Wording, app_language: str | None) -> Step
     if wording.is_outdated(passages[key]) and shown.instruction != step.instruction:
         shown.original = step
     if label := step.label_in(app_language):
-        shown.instruction = with_value(shown.instruction, "label", short_label(label))
+        shown.instruction = with_value(shown.instruction, "label", quotable(label))
     if step.kind == Step.Kind.QUESTION:
         shown.options = [texts[f"{step.key}.answer.{at}"][0] for at in range(len(step.options))]
     names = {key.removeprefix("value."): text for key, (text, _) in texts.items() if key.startswith("value.")}
     shown.bound = type(step.bound).read(_with_names(step.binding, names)) if wording.rows else step.bound
     return shown
+
+
+def _with_labels(description: str, steps: list[Step], language: str) -> str:
+    """Let a generated description name the fields as the app does in this language."""
+    labels = {each.parsed_target.label: each.label_in(language) for each in steps if each.parsed_target}
+    is_generated = isinstance(description, Message)
+    return (
+        with_values_changed(description, lambda each: labels.get(each) or each)
+        if is_generated
+        else description
+    )
 
 
 def _translate_answers(originals: list[Step], steps: list[Step]) -> None:
