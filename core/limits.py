@@ -100,7 +100,7 @@ RECORDING_EVENTS = 100_000
 LOG_BYTES = 100 * MB
 # The columns of a UI log. Loggers write up to about fifty.
 LOG_COLUMNS = 200
-# The people in a UI log, who each get a recording.
+# The people in a UI log, or its cases that overlap.
 LOG_PEOPLE = 500
 # How long a UI log is kept for its columns to be confirmed.
 LOG_PREVIEW_HOURS = 24

@@ -23,6 +23,13 @@ MEANINGS: dict[Meaning, str] = {
     "case": "The case or session",
 }
 ACTIONS = [(each, each.replace("_", " ").capitalize()) for each in get_args(EventType) if each != "gap"]
+GAPS = [
+    ({"time"}, "No column seems to be the time. Without it, tasks have no durations."),
+    (
+        {"label", "code", "path"},
+        "No column seems to be the control. Without it, only the actions tell steps apart.",
+    ),
+]
 DATE_ORDERS = [("", "As the dates show"), ("day", "The day comes first"), ("month", "The month comes first")]
 
 
@@ -43,7 +50,9 @@ class MappingForm(forms.Form):
                 required=False,
             )
         for at, (word, kind) in enumerate(mapping.actions.items()):
-            self.fields[f"action-{at}"] = forms.ChoiceField(label=word, choices=ACTIONS, initial=kind)
+            self.fields[f"action-{at}"] = forms.ChoiceField(
+                label=word, choices=ACTIONS, initial=kind, required=False
+            )
 
     @property
     def columns(self) -> list[forms.BoundField]:
@@ -53,10 +62,16 @@ class MappingForm(forms.Form):
     def actions(self) -> list[forms.BoundField]:
         return [each for each in self if each.name.startswith("action-")]
 
+    @property
+    def gaps(self) -> list[str]:
+        """What is lost with the meanings that the form shows."""
+        found = set(self.preview.mapping.columns)
+        return [words for needed, words in GAPS if found.isdisjoint(needed)]
+
     def mapping(self) -> Mapping:
         chosen = self.cleaned_data
         return Mapping(
             columns=[chosen[each.name] for each in self.columns],
-            actions={str(each.label): chosen[each.name] for each in self.actions},
+            actions={str(each.label): chosen[each.name] for each in self.actions if chosen[each.name]},
             date_order=chosen["date_order"],
         )

@@ -22,14 +22,15 @@ def run(file: str) -> None:
 def _read(file: str) -> list[Event]:
     if not file.lower().removesuffix(".gz").endswith((".csv", ".tsv", ".xlsx", ".xes")):
         return read_events(read_file_lines(file))
-    from recorder.ui_logs import columns, events, tables  # Their libraries are slow to import.
+    from recorder.ui_logs import columns, events, privacy, tables  # Their libraries are slow to import.
 
     try:
         table = tables.read_table(Path(file).read_bytes())
     except OSError as error:
         raise Invalid(f"Cannot read {file}: {error.strerror}.") from None
     mapping = columns.preview(table.header, [row for _, row in table.rows]).mapping
-    return [each.event for each in events.read_entries(table, mapping)]
+    found = [each.event for each in events.read_entries(table, mapping)]
+    return privacy.with_records(found, privacy.find_records(found))
 
 
 def _pieces(segments: list[Segment]) -> list[dict[str, int]]:

@@ -168,7 +168,7 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     @action(detail=True)
     def events(self, request: Request, pk: UUID) -> Response:
         rows = self.get_object().events.select_related("screen_before", "screen_after")
-        return self.paginate(rows, RecordedEventSerializer, "occurred_at", "seq", "created_at")
+        return self.paginate(rows, RecordedEventSerializer, "sitting", "occurred_at", "seq", "created_at")
 
     @extend_schema(request=EventUpload, responses={201: RecordedEventSerializer})
     @events.mapping.post

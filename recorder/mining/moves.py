@@ -70,7 +70,7 @@ def to_moves(actions: Sequence[Action]) -> list[Move]:
             may_finish = False
         fills_a_form = _enters_data(event) and not _is_in_a_dialog(action)
         has_a_form_open = (has_a_form_open and not may_finish) or fills_a_form
-        is_paused = bool(last and event.timestamp and event.timestamp - last > PAUSE_MS)
+        is_paused = bool(last and event.timestamp and abs(event.timestamp - last) > PAUSE_MS)
         navigates = _navigates(actions[at : at + 2]) and not may_finish
         moves.append(
             Move(
@@ -180,7 +180,7 @@ def _may_finish(action: Action, has_entries: bool, following: Sequence[Action]) 
     meanings = _meanings(element)
     if len(meanings) <= LABEL_TERMS and not meanings.isdisjoint(_FINISHING):
         # A "Delete" that leads to a form begins a task and does not finish it.
-        ahead = takewhile(lambda each: not _navigates([each]), following)
+        ahead = takewhile(lambda each: each.event.app == event.app and not _navigates([each]), following)
         return has_entries or not any(_enters_data(each.event) for each in ahead)
     # In any language, a button that leaves a filled form has submitted it.
     is_a_button = "button" in (element.role, element.tag) or element.attr("type") == "submit"

@@ -74,7 +74,7 @@ def _without_idle(stretches: list[Places], moves: list[Move], weights: Weights) 
     tasks = _tasks(stretches, moves, weights)
     times, working = Counter(tasks), [_does_work(each, moves) for each in stretches]
     # The first steps of a task that someone gave up are no lookup.
-    steps = Counter(moves[at].symbol for each in compress(stretches, working) for at in each)
+    steps = Counter(moves[at].symbol for each in compress(stretches, working) for at in each[:-1])
     return [
         each
         for each, task, does_work in zip(stretches, tasks, working, strict=True)

@@ -118,6 +118,10 @@ class Recording(Trashable):
     is_shared = models.BooleanField(default=False, help_text="Every member of the team may see it.")
     event_count = models.PositiveIntegerField(default=0, editable=False)
     limitations = models.JSONField(default=list, editable=False, help_text="Why it lacks something.")
+    log_name = models.CharField(max_length=200, blank=True, editable=False, help_text="If it is a UI log.")
+    performers = models.JSONField(
+        default=list, editable=False, help_text="For each sitting of a UI log, a digest of its person's name."
+    )
 
     objects = RecordingQuerySet.as_manager()
 
@@ -129,7 +133,7 @@ class Recording(Trashable):
         indexes = [models.Index(fields=["team", "created_at"])]
 
     def __str__(self) -> str:
-        return f"Recording by {self.author}"
+        return self.log_name or f"Recording by {self.author}"
 
     def get_absolute_url(self) -> str:
         return reverse("recorder:recording", args=[self.pk])
@@ -274,6 +278,9 @@ class RecordedEvent(TeamOwned):
     replaces = models.CharField(max_length=420, blank=True, editable=False, help_text="An earlier one's key.")
     client = models.CharField(max_length=200, blank=True)
     seq = models.BigIntegerField(null=True, blank=True)
+    sitting = models.PositiveSmallIntegerField(
+        default=0, editable=False, help_text="A UI log has one person's events after another's."
+    )
     occurred_at = models.DateTimeField()
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     data = models.JSONField()
@@ -294,7 +301,7 @@ class RecordedEvent(TeamOwned):
 
     class Meta:
         verbose_name = "event"
-        ordering = ["occurred_at", "seq", "created_at"]
+        ordering = ["sitting", "occurred_at", "seq", "created_at"]
         constraints = [models.UniqueConstraint(fields=["recording", "key"], name="one_event_a_key")]
         indexes = [
             models.Index(fields=["recording", "client", "seq"]),

@@ -104,6 +104,9 @@ class RawWorkflow(TeamOwned):
     )
     events = models.ManyToManyField(RecordedEvent, related_name="raw_workflows")
     ends_on = models.ForeignKey(RecordedScreen, models.RESTRICT, null=True, blank=True, related_name="+")
+    performer = models.CharField(
+        max_length=16, blank=True, editable=False, help_text="Who did it, in a UI log."
+    )
     started_at = models.DateTimeField()
     seconds = models.FloatField(help_text="Without breaks.")
     workflow = models.ForeignKey(RefinedWorkflow, models.RESTRICT, null=True, related_name="sources")

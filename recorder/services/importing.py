@@ -1,7 +1,7 @@
 """Import of a file as a recording, either whole or not at all."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from functools import cache, partial
 from uuid import UUID
@@ -9,12 +9,12 @@ from uuid import UUID
 from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from core import limits
 from core.documents import storable_text
 from core.errors import Conflict, Invalid, Refusal, TooLarge
 from core.screen.elements import Screen
-from core.screen.events import Event
 from core.screen.urls import origin_of
 from infra.isolation import run_isolated
 from infra.jobs.models import Queue
@@ -70,25 +70,23 @@ def run_import(import_id: UUID) -> None:
     waiting = Import.objects.filter(pk=import_id, recording=None, problem="")
     if (started := waiting.first()) is None or started.awaits_columns:
         return
-    readers: list[_Reader] = []
+    reader = _Reader(started)
     try:
         with started.file.open("rb") as file:
             if not is_a_log(file, started.name):
-                readers.append(_Reader(started))
-                readers[0].read(Archive(file, started.name), partial(_report_progress, started))
+                reader.read(Archive(file, started.name), partial(_report_progress, started))
             elif started.is_confirmed:
-                readers += _read_log(started, file.read(limits.LOG_BYTES + 1))
+                reader.read_log(file.read(limits.LOG_BYTES + 1), Preview.read(started.preview).mapping)
             else:
                 preview = run_isolated(preview_log, file.read(limits.LOG_BYTES + 1), while_waiting=keep_lease)
                 waiting.update(preview=preview.as_json())
                 EXPIRE.schedule(started, limits.LOG_PREVIEW_HOURS * 3600)
                 return
-        if not (new := [each for each in readers if each.drop_known_events()]):
+        if not reader.drop_known_events():
             raise Conflict("The team’s recordings have all of these actions already.")
         with transaction.atomic():
             if waiting.select_for_update().exists():
-                first, *_ = [each.save() for each in new]
-                waiting.update(recording=first, progress=100, file="", preview=None)
+                waiting.update(recording=reader.save(), progress=100, file="", preview=None)
     except Refusal as refusal:
         # A log stays, since other meanings for its columns may mend it.
         keeps_file = started.is_confirmed and not isinstance(refusal, Conflict)
@@ -100,8 +98,7 @@ def run_import(import_id: UUID) -> None:
         if keeps_file:
             return
     finally:
-        for reader in readers:
-            reader.discard_unsaved()
+        reader.discard_unsaved()
     started.file.delete(save=False)
 
 
@@ -118,17 +115,6 @@ def expire(import_id: UUID) -> None:
             EXPIRE.schedule(started, max(left.total_seconds(), 3600))
 
 
-def _read_log(started: Import, content: bytes) -> Iterator["_Reader"]:
-    sittings = run_isolated(
-        read_sittings, content, Preview.read(started.preview).mapping, while_waiting=keep_lease
-    )
-    for number, events in enumerate(sittings):
-        reader = _Reader(started, number)
-        reader.add_events(events)
-        _report_progress(started, 95 * number // len(sittings))
-        yield reader
-
-
 def _report_progress(started: Import, percent: int) -> None:
     Import.objects.filter(pk=started.pk).update(progress=percent)
     keep_lease()
@@ -137,15 +123,15 @@ def _report_progress(started: Import, percent: int) -> None:
 class _Reader:
     """A reader of an archive, which keeps the rows in memory until every line has been read."""
 
-    def __init__(self, started: Import, number: int = 0) -> None:
+    def __init__(self, started: Import) -> None:
         self.screenshots: set[Screenshot] = set()
         self.clips: list[Clip] = []
-        self._team_id = started.team_id
+        self._team_id, self._name, self._sitting = started.team_id, started.name, 0
         self._moment: datetime | None = None
         self._recording = Recording(
             team_id=started.team_id,
             author_id=started.author_id,
-            session_id=f"import {started.pk} {number}",
+            session_id=f"import {started.pk}",
             status=Recording.Status.REFINING,
             stopped_at=started.created_at,
         )
@@ -174,9 +160,25 @@ class _Reader:
             clip.file = videos.store_file(self._team_id, content)
             self.clips.append(clip)
 
-    def add_events(self, events: Iterable[Event]) -> None:
-        for seq, event in enumerate(events):
-            self._add(None, Line.model_construct(**dict(event)), seq)
+    def read_log(self, content: bytes, mapping: Mapping) -> None:
+        """Read all people's sittings into the one recording, since what recurs among them shows the tasks."""
+        digest, recording = self._digest(content), self._recording
+        # With other meanings for its columns, the same log would give other events.
+        if Recording.objects.filter(
+            team=self._team_id, session_id__endswith=digest, deleted_at=None
+        ).exists():
+            raise Conflict("This file has been imported already. Delete that recording to import it anew.")
+        sittings = run_isolated(read_sittings, content, mapping, while_waiting=keep_lease)
+        recording.session_id, recording.log_name = f"{recording.session_id} {digest}", self._name
+        for number, (person, events) in enumerate(sittings):
+            recording.performers.append(self._digest((person or f"{digest} {number}").encode()))
+            self._sitting, self._moment = number, None
+            for event in events:
+                self._add(None, Line.model_construct(**dict(event)), len(self._events))
+            keep_lease()
+
+    def _digest(self, content: bytes) -> str:
+        return salted_hmac(f"UI log {self._team_id}", content, algorithm="sha256").hexdigest()[:16]
 
     def drop_known_events(self) -> bool:
         """Drop what the team has recorded or imported before, and return whether anything is left."""
@@ -215,6 +217,7 @@ class _Reader:
             recording=self._recording,
             key=key,
             seq=seq,
+            sitting=self._sitting,
             occurred_at=self._moment_of(line),
             data=with_resolution(line.event, picture).as_json(),
             screen_before=self._screen(archive, line, "screen_before"),

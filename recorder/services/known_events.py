@@ -19,7 +19,8 @@ LONG = 200
 def known_places(team_id: UUID, rows: Sequence[RecordedEvent]) -> list[int]:
     """Return the indexes of the unsaved events that one of the team's recordings has."""
     margin, own = timedelta(seconds=1), [_fingerprint(each.occurred_at, each.data) for each in rows]
-    period = (rows[0].occurred_at - margin, rows[-1].occurred_at + margin)
+    moments = [each.occurred_at for each in rows]
+    period = (min(moments) - margin, max(moments) + margin)
     stored = RecordedEvent.objects.filter(team=team_id, recording__deleted_at=None, occurred_at__range=period)
     recordings = defaultdict(list)
     for recording, moment, data in stored.values_list("recording", "occurred_at", "data").iterator():

@@ -86,8 +86,9 @@ def build_raw_workflow(
         position=places[0],
         passed_over=sorted(set(range(places[0], places[-1])).difference(places)),
         ends_on=ends_on,
+        performer=recording.performers[rows[0].sitting] if recording.performers else "",
         started_at=rows[0].occurred_at,
-        seconds=sum(min(wait, limits.BREAK_SECONDS) for wait in waits),
+        seconds=sum(min(wait, limits.BREAK_SECONDS) for wait in waits if wait > 0),
         profile=[sorted(part) for part in Profile.of(to_moves(actions))],
         keys=list(map(step_key, actions)),
     )

@@ -46,5 +46,6 @@ def _traces_of(member: Membership, workflow: RefinedWorkflow) -> Iterator[Trace]
         for step, row in zip(raw.path, raw.events.all(), strict=False):
             event, name = row.event, words.get(step, row.event.type)
             url = origin_of(event.url) + url_pattern(event.url) if event.url else ""
-            events.append(dict(zip(COLUMNS, [name, row.occurred_at, event.type, url], strict=True)))
+            moment = "" if event.timestamp is None else row.occurred_at
+            events.append(dict(zip(COLUMNS, [name, moment, event.type, url], strict=True)))
         yield {"concept:name": str(raw.pk), "task": workflow.name}, events

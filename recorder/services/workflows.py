@@ -118,9 +118,12 @@ def withdraw(team_id: UUID, raws: QuerySet[RawWorkflow]) -> list[RefinedWorkflow
 
 def _recount(workflow: RefinedWorkflow) -> None:
     sources = workflow.sources.order_by("-started_at")
-    rows = list(sources.values("seconds", "recording__author", "profile", "is_corrected", "path"))
+    rows = list(
+        sources.values("seconds", "recording__author", "performer", "profile", "is_corrected", "path")
+    )
     seconds = [each["seconds"] for each in rows]
-    workflow.count, workflow.people = len(rows), len({each["recording__author"] for each in rows})
+    people = {each["performer"] or each["recording__author"] for each in rows}
+    workflow.count, workflow.people = len(rows), len(people)
     workflow.total_seconds, workflow.typical_seconds = sum(seconds), median(seconds or [0])
     if rows:
         corrected = [each["profile"] for each in rows if each["is_corrected"]]

@@ -1,6 +1,7 @@
 """What a task costs the team, and what the autopilot could save of that."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, Sum
@@ -18,6 +19,8 @@ class Worth:
     """The time of all of the team's tasks."""
     days: int
     """The days on which the team has recorded tasks."""
+    seconds_a_day: float
+    """The sum, for those who do the task, of its time on their average recorded day."""
 
     @property
     def percent_of_all(self) -> int:
@@ -30,11 +33,16 @@ class Worth:
     @property
     def seconds_saved(self) -> float:
         """In a month whose working days are like those that were recorded."""
-        a_day = self.workflow.total_seconds / (self.days or 1)
-        return a_day * limits.WORKING_DAYS * (self.workflow.automatable or 0)
+        return self.seconds_a_day * limits.WORKING_DAYS * (self.workflow.automatable or 0)
 
 
-def worth_of(member: Membership, workflows: Iterable[RefinedWorkflow]) -> list[Worth]:
+def worth_of(member: Membership, workflows: Sequence[RefinedWorkflow]) -> list[Worth]:
     timed = RawWorkflow.objects.filter(team=member.team_id, seconds__gt=0).exclude(workflow=None)
-    found = timed.aggregate(total=Sum("seconds"), days=Count(TruncDate("started_at"), distinct=True))
-    return [Worth(each, found["total"] or 0, found["days"]) for each in workflows]
+    days, person = Count(TruncDate("started_at"), distinct=True), ("recording__author", "performer")
+    found = timed.aggregate(total=Sum("seconds"), days=days)
+    days_of = {tuple(who): count for *who, count in timed.values_list(*person).annotate(days=days)}
+    a_day = defaultdict[object, float](float)
+    shares = timed.filter(workflow__in=list(workflows)).values_list("workflow", *person)
+    for workflow, *who, seconds in shares.annotate(total=Sum("seconds")):
+        a_day[workflow] += seconds / days_of[tuple(who)]
+    return [Worth(each, found["total"] or 0, found["days"], a_day[each.pk]) for each in workflows]

@@ -12,9 +12,11 @@ from core.screen.events import MOVES, Event
 from core.screen.masking import mask_private_text
 from recorder.ui_logs import times
 from recorder.ui_logs.columns import Mapping, Meaning, Preview, preview
+from recorder.ui_logs.privacy import find_records, with_records, without_typed_text
 from recorder.ui_logs.tables import Table, read_table
 
 _ROLES = {"a": "link", "input": "textbox", "textarea": "textbox", "select": "combobox", "submit": "button"}
+# No typed text is kept, so this only tells the steps that the autopilot would hand over.
 _SECRET = re.compile(r"(?i)passw|passphrase|\bpwd?\b|secret|\bpin\b|\botp\b|\bcv[vc]\b")
 
 
@@ -29,8 +31,8 @@ def preview_log(content: bytes) -> Preview:
     return preview(table.header, [row for _, row in table.rows])
 
 
-def read_sittings(content: bytes, mapping: Mapping) -> list[list[Event]]:
-    """Return each person's events in the order of time. Cases that overlap were done by different people."""
+def read_sittings(content: bytes, mapping: Mapping) -> list[tuple[str, list[Event]]]:
+    """Return each person with their events in order. Cases that overlap were done by different people."""
     cases: dict[tuple[str, str], list[Event]] = defaultdict(list)
     for event, person, case in read_entries(read_table(content), mapping):
         cases[person, case].append(event)
@@ -45,7 +47,9 @@ def read_sittings(content: bytes, mapping: Mapping) -> list[list[Event]]:
             sittings[person].append(own)
         else:
             raise TooLarge(f"It has more than {limits.LOG_PEOPLE} people, or cases at one time. Split it.")
-    return [each for own in sittings.values() for each in own]
+    found = [(person, each) for person, own in sittings.items() for each in own]
+    records = find_records(event for _, events in found for event in events)
+    return [(person, without_typed_text(with_records(events, records))) for person, events in found]
 
 
 def read_entries(table: Table, mapping: Mapping) -> Iterator[Entry]:
@@ -108,7 +112,7 @@ def _event(cells: dict[Meaning, str], mapping: Mapping, timestamp: float | None)
         "title": mask_private_text(cells["title"] or ("" if "://" in cells["address"] else cells["address"]))[
             : limits.TEXT_CHARS
         ],
-        "value": "" if is_secret else mask_private_text(cells["value"])[: limits.VALUE_CHARS],
+        "value": mask_private_text(cells["value"])[: limits.VALUE_CHARS],
         "target": any(element.values())
         and {"dom": {name: value for name, value in element.items() if value}},
     }

@@ -60,6 +60,6 @@ def _element(tag: str, attributes: Attributes) -> Any:
     for key, value in attributes.items():
         if isinstance(value, datetime):
             etree.SubElement(element, "date", key=key, value=value.isoformat(timespec="milliseconds"))
-        else:
+        elif value:
             etree.SubElement(element, "string", key=key, value=xml_text(value))
     return element

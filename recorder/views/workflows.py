@@ -4,7 +4,7 @@ from uuid import UUID
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Max, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -32,8 +32,7 @@ class NameForm(forms.Form):
 def discover(request: MemberRequest) -> HttpResponse:
     rows = RefinedWorkflow.objects.visible_to(request.member).defer("profiles")
     page = paginate(request, rows.prefetch_related("procedures"))
-    longest = rows.aggregate(seconds=Max("total_seconds"))["seconds"]
-    context = {"page": page, "longest": longest, "corrections": _corrections(request)}
+    context = {"page": page, "corrections": _corrections(request)}
     return render(request, "recorder/discover.html", context | {"worths": worth_of(request.member, page)})
 
 

@@ -111,7 +111,8 @@ def test_a_log_is_read_however_it_was_saved(editor, name):
     assert confirmed(editor, FILES[name])["problem"] == ""
     assert found() == [("Create supplier", 4, 25), ("Approve invoice", 4, 10)]
     assert RecordedEvent.objects.first().occurred_at == START
-    assert "hunter2" not in str([*RecordedEvent.objects.values(), *Import.objects.values()])
+    stored = str([list(each.objects.values()) for each in (RecordedEvent, Recording, Import)])
+    assert not any(each in stored for each in ("hunter2", "Ann", "'ann'"))
 
 
 def test_steps_name_their_controls_and_say_what_a_person_has_to_do(editor):
@@ -172,13 +173,52 @@ def test_the_portal_shows_the_columns_and_takes_corrections(editor):
     assert (found()[0], RecordedEvent.objects.first().occurred_at) == (("Create supplier", 4, 25), START)
 
 
+def test_columns_and_actions_with_unknown_names_are_told_by_their_cells(editor):
+    words = {"clickLink": "Kliknięcie", "clickButton": "Kliknięcie", "paste": "Wpis", "editField": "Wpis"}
+    lines = [
+        [
+            int(time.timestamp()) * 1000,
+            person,
+            words[kind],
+            url.rpartition("/")[2] or "Start",
+            code or text,
+            value,
+        ]
+        for time, person, kind, url, code, text, value in rows() + rows(person="bo")
+    ]
+    mapping = imported(editor, as_csv(lines, header=list("abcdef")))["preview"]["mapping"]
+    assert mapping["columns"] == ["time", "person", "action", "title", "label", "value"]
+    assert mapping["actions"] == {"Kliknięcie": "click", "Wpis": "input"}
+
+
+def test_the_names_of_clicked_records_are_one_step_and_stay_out_of_the_export(editor):
+    actions = [
+        each
+        for number, name in enumerate(["Paul Blanc", "Ida Roux", "Leo Petit", "Eva Noir", "Max Vert"])
+        for each in [
+            ("click", "/", "", "Staff", ""),
+            ("click", "/staff", "", name, ""),
+            ("input", f"/staff/{number + 100}", "", "Mot de passe", "Sesame1x!"),
+            ("click", f"/staff/{number + 100}", "", "Enregistrer", ""),
+        ]
+    ]
+    lines = [
+        [START + timedelta(seconds=at), "", kind, f"https://hr.example{path}", *rest]
+        for at, (kind, path, *rest) in enumerate(actions)
+    ]
+    confirmed(editor, as_csv(lines))
+    workflow = RefinedWorkflow.objects.get()
+    assert (workflow.count, workflow.steps.count()) == (5, 4)
+    assert b"Paul" not in editor.send("workflows/export/csv/", method="get").content
+    assert "Sesame" not in str(list(RecordedEvent.objects.values()))
+
+
 def test_people_who_worked_at_the_same_time_are_kept_apart(editor):
     later = [[time + timedelta(seconds=7), *rest] for time, *rest in rows(person="bo")]
     confirmed(editor, as_csv(sorted(rows() + later)))
-    assert (Recording.objects.count(), found()) == (
-        2,
-        [("Create supplier", 8, 25), ("Approve invoice", 8, 10)],
-    )
+    assert found() == [("Create supplier", 8, 25), ("Approve invoice", 8, 10)]
+    assert {each.people for each in RefinedWorkflow.objects.all()} == {2}
+    assert "<dt>Saves a month</dt><dd>42 min" in editor.portal.get("/discover/").text
 
 
 @pytest.mark.parametrize(
@@ -187,6 +227,10 @@ def test_people_who_worked_at_the_same_time_are_kept_apart(editor):
 def test_the_same_log_is_counted_once(editor, columns):
     confirmed(editor, as_csv(rows()), **columns)
     assert "already" in confirmed(editor, as_xlsx(rows()), **columns)["problem"]
+    assert (
+        "already"
+        in confirmed(editor, as_csv(rows()), columns=["time", "", "action", "", "", "", ""])["problem"]
+    )
     assert [each[1] for each in found()] == [4, 4]
     assert confirmed(Colleague("editor", team="Other"), as_csv(rows()), **columns)["recording"]
 

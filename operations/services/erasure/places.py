@@ -56,7 +56,7 @@ PLACES = [
     Place("Recordings", recorder.RecordedEvent, "data summary", "recording"),
     Place("Recordings", recorder.RecordedScreen, "data label", "recording"),
     Place("Recordings", recorder.Clip, "anchors", "recording"),
-    Place("Recordings", recorder.Recording, "limitations"),
+    Place("Recordings", recorder.Recording, "limitations log_name"),
     Place("Text read from screenshots", recorder.Screenshot, "text vision"),
     Place("Imports", recorder.Import, "name problem preview"),
     Place("Imports", procedures.GuideImport, "problem questions"),
