@@ -57,7 +57,7 @@ PLACES = [
     Place(say("Recordings"), recorder.RecordedEvent, "data summary", "recording"),
     Place(say("Recordings"), recorder.RecordedScreen, "data label", "recording"),
     Place(say("Recordings"), recorder.Clip, "anchors", "recording"),
-    Place(say("Recordings"), recorder.Recording, "limitations"),
+    Place(say("Recordings"), recorder.Recording, "limitations log_name"),
     Place(say("Text read from screenshots"), recorder.Screenshot, "text vision"),
     Place(say("Imports"), recorder.Import, "name problem preview"),
     Place(say("Imports"), procedures.GuideImport, "problem questions"),
