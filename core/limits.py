@@ -252,6 +252,8 @@ TEMPLATE_NODES = 100_000
 TEMPLATE_CHARS = 2_000_000
 # The nesting of lists and quotes in a template. With more, a bundle would exceed `JSON_DEPTH`.
 TEMPLATE_DEPTH = 5
+# The translations of one output. Django itself has about a hundred languages.
+OUTPUT_LANGUAGES = 100
 # The length of all values in one rendering. Each counts once for each reference, as the output repeats it.
 COMPOSED_CHARS = 8_000_000
 

@@ -4,13 +4,6 @@ from core.documents import memoized
 from core.messages import say
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, PageType, Screen
 
-PAGE_NAMES: dict[PageType, str] = {
-    "login": "a sign-in page",
-    "form": "a form",
-    "list": "a list",
-    "dialog": "a dialog",
-    "content": "a page to read",
-}
 PAGE_SENTENCES: dict[PageType, str] = {
     "login": say("The page is a sign-in page"),
     "form": say("The page is a form"),

@@ -17,14 +17,6 @@ from core.screen.targets import Target
 Pattern = Annotated[str, Field(min_length=1, max_length=limits.TEXT_CHARS)]
 StateName = Literal["checked", "disabled", "expanded", "pressed", "selected"]
 
-STATE_WORDS: dict[StateName, tuple[str, str]] = {
-    "checked": ("not ticked", "ticked"),
-    "disabled": ("enabled", "disabled"),
-    "expanded": ("closed", "open"),
-    "pressed": ("off", "on"),
-    "selected": ("not selected", "selected"),
-}
-
 
 class _Condition(Document):
     # People write these, and a misspelt field must not quietly weaken a condition.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.messages import Message, say, sentences
+from core.messages import Message, say
 
 
 def in_quotes(text: str) -> str:
@@ -26,10 +26,3 @@ def includes(text: object, part: Message) -> bool:
     if not isinstance(text, Message):
         return text == part  # Earlier releases stored plain text.
     return text.template == part.template or any(includes(each, part) for each in text.values.values())
-
-
-def without(text: str, *parts: Message) -> str:
-    """Return what `sentences` has joined, less these sentences."""
-    if isinstance(text, Message) and text.template == "{first} {second}":
-        return sentences(*(without(each, *parts) for each in text.values.values() if isinstance(each, str)))
-    return "" if text in parts else text

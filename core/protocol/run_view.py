@@ -124,7 +124,7 @@ class StepSummary(Document):
     """A step in the list of all of a run's steps."""
 
     number: int
-    instruction: Words
+    instruction: str
     status: Literal["done", "passed", "open", "later"]
 
 

@@ -9,7 +9,7 @@ from core.resolver.signals import Pair
 
 def describe_drift(pair: Pair) -> list[str]:
     old, new = pair.old, pair.new
-    changes = []
+    changes: list[str] = []
     if _is_reworded(pair):
         label = shorten(new.element.label, 80)
         changes.append(

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from core import limits
-from core.documents import Document
+from core.documents import Document, Wording
 from core.screen.geometry import Provenance, bounding_box, centre, pictured_region
 from core.screen.targets import Target
 
@@ -43,9 +43,9 @@ class Markup(Document):
     target_top: Pixel | None = None
     """Where the target's own screenshot begins, if another was put above it."""
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, wording: Wording | None = None) -> dict[str, Any]:
         """Return {} if nothing is marked, so that empty markup is always stored the same way."""
-        return {} if self == Markup() else super().as_json()
+        return {} if self == Markup() else super().as_json(wording)
 
 
 @dataclass(frozen=True)

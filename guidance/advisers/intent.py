@@ -34,7 +34,7 @@ class Clues(Document):
 
 
 def infer(clues: Clues) -> Intent:
-    """Return the intent that can be inferred without a model."""
+    """Return the intent that can be inferred without a model. It is English, for prompts and programs."""
     if clues.question:
         readings = [reading for word in by_words.parse_question(clues.question) for reading in word.readings]
         asked = shorten(clues.question, 200)
@@ -49,12 +49,13 @@ def infer(clues: Clues) -> Intent:
     labels = [event.target.label for event in reversed(clues.events) if event.target]
     entries = sum(event.type in ENTRIES for event in clues.events)
     doing = "Fill in" if clues.events and clues.events[-1].type in ENTRIES else "Work on"
+    quoted = [f"“{wording.quotable(each)}”" for each in places]
     return Intent(
-        description=f"{doing} {wording.quoted(places[0])}" if places else "Look around",
+        description=f"{doing} {quoted[0]}" if places else "Look around",
         category=_category(term for each in (*places[:1], *labels) for term in terms_of(words_of(each))),
         confidence=min(0.9, 0.2 + 0.05 * len(clues.events or clues.screens) + 0.2 * entries),
-        evidence=_actions(clues) or [f"Saw {wording.quoted(each)}." for each in reversed(places)],
-        alternatives=[f"Work on {wording.quoted(each)}" for each in places[1:4]],
+        evidence=_actions(clues) or [f"Saw {each}." for each in reversed(quoted)],
+        alternatives=[f"Work on {each}" for each in quoted[1:4]],
     )
 
 

@@ -121,7 +121,13 @@ def _observe(state: State, steps: Sequence[StepPlan], before: Screen, screen: Sc
         observed = observed.replace(is_another_record=True)
         failing.append(Verdict(holds=False, confidence=1, reason=ANOTHER_RECORD))
     if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
-        failing.append(Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site."))
+        failing.append(
+            Verdict(
+                holds=False,
+                confidence=1,
+                reason=say("{origin} is another site.", origin=origin_of(screen.url)),
+            )
+        )
     if is_readable:
         observed = observed.replace(listed=read_back.count_listed(step, screen))
     if step.destination and step.destination.element:

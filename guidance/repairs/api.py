@@ -41,7 +41,7 @@ class RepairSerializer(serializers.ModelSerializer[Repair]):
     status = serializers.ChoiceField(Repair.Status.choices, source="standing")
     before = DocumentField(Target, source="step.target")
     after = DocumentField(Target, source="target")
-    changes = serializers.ListField(source="changes.splitlines", child=serializers.CharField())
+    changes = serializers.ListField(source="english_sentences", child=serializers.CharField())
     conditions = serializers.ListField(
         child=DocumentField(ConditionList), help_text="Pairs of an old and a new address or confirmation."
     )

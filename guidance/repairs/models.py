@@ -131,6 +131,10 @@ class Repair(TeamOwned):
         return words(self.changes).splitlines()
 
     @property
+    def english_sentences(self) -> list[str]:
+        return self.changes.splitlines()
+
+    @property
     def people(self) -> list[str]:
         return list(dict.fromkeys(each.execution.actor_name for each in self.confirmations.all()))
 

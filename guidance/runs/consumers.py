@@ -4,7 +4,7 @@ import asyncio
 import json
 import time
 from collections.abc import Callable, Coroutine
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import parse_qs
@@ -190,8 +190,9 @@ class ClientConsumer(AsyncWebsocketConsumer):
         self.language = language_for(token.membership.user, self.accept_language)
         return token.membership
 
-    def _in_readers_language(self) -> translation.override:
-        return translation.override(settings.LANGUAGE_CODE if self.is_for_a_program else self.language)
+    def _in_readers_language(self) -> AbstractContextManager[None]:
+        language = settings.LANGUAGE_CODE if self.is_for_a_program else self.language
+        return nullcontext() if translation.get_language() == language else translation.override(language)
 
     def _view_of(self, execution: Execution, reply_to: str | None = None) -> RunView:
         self.is_for_a_program |= execution.is_headless

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from django.utils import translation
 
-from core.language.sentences import includes, without
+from core.language.sentences import includes
 from core.messages import from_json, say, sentences
 from core.protocol.messages import read_message
 from core.screen.text_eraser import Eraser
@@ -117,7 +117,6 @@ def test_a_sentence_is_found_by_its_template_and_not_by_a_pages_words():
     cause = say("The page says: {text}", text="No")
     assert includes(sentences(cause, LOOK_FIRST), LOOK_FIRST)
     assert not includes(say("The page says: {text}", text=f"No. {LOOK_FIRST}"), LOOK_FIRST)
-    assert without(sentences(cause, LOOK_FIRST), LOOK_FIRST) is cause
 
 
 def test_a_model_is_told_the_readers_language(catalogs, editor):

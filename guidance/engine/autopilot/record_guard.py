@@ -46,7 +46,7 @@ def find_doubt(step: StepPlan, own: Element, known: Mapping[str, str], screen: S
         name = record.of(own)
         is_exact = filter_by_record(wanted, record, [own]) or _is_as_recorded(step, wanted, name)
         is_exact = is_exact or _is_the_same_part(step, wanted, name)
-        doubt = (
+        doubt: str | None = (
             None
             if is_exact
             else say("Nothing here is called exactly “{wanted}”.", wanted=shorten(wanted, 60))

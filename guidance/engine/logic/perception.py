@@ -52,7 +52,11 @@ def _page_verdicts(step: StepPlan, screen: Screen) -> list[Verdict]:
     ]
     if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
         verdicts.append(
-            Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site.")
+            Verdict(
+                holds=False,
+                confidence=1,
+                reason=say("{origin} is another site.", origin=origin_of(screen.url)),
+            )
         )
     return verdicts
 

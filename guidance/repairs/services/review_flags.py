@@ -39,6 +39,7 @@ def may_write(repair: Repair) -> bool:
 
 
 def _control_flag(repair: Repair) -> ReviewFlag | None:
+    advice: str
     old, new = repair.before, repair.after
     otherwise = say("If the person only worked on another record, dismiss this.")
     if record := repair.current_step.bound.record:

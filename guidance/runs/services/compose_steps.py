@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
+from django.conf import settings
+from django.utils.translation import get_language
+
 from composer.text import paths
 from composer.text.conversion import as_html, as_plain
 from composer.text.rendering import Missing, render
@@ -18,6 +21,7 @@ from infra.jobs.services import JobKind
 from infra.llm import gateway
 from procedures import template_data
 from procedures.models import Step
+from teams.languages import speaking_to
 
 ASK = JobKind("runs.ask_model", Queue.LIVE)
 NO_MODEL = say(
@@ -31,7 +35,8 @@ def compose(execution: Execution) -> Written:
     try:
         if (composed := execution.steps[at].composed) and composed.outputs:
             context = context_of(execution, execution.state, execution.steps[at])
-            return written_texts(execution, list(render(composed.outputs, context).values()))
+            texts = render(composed.outputs, context, _language_of(execution))
+            return written_texts(execution, list(texts.values()))
         prompt_of(execution)
     except Missing as error:
         advice = say("Open the page that shows it, go back, or skip this step.")
@@ -40,6 +45,14 @@ def compose(execution: Execution) -> Written:
         return Written(step=at, problem=error.message)
     execution.defer(partial(ASK.enqueue, execution))
     return Written(step=at, is_pending=True)
+
+
+def _language_of(execution: Execution) -> str:
+    """Return the language of the run's person, whoever's request has made the step due."""
+    if execution.is_headless:
+        return settings.LANGUAGE_CODE
+    with speaking_to(execution.user):
+        return get_language()
 
 
 def _describe_missing(error: Missing, step: Step) -> str:

@@ -8,6 +8,7 @@ from core.screen.targets import Target
 from guidance.engine.observations import Described, Picked, Pressed
 from guidance.engine.picks import create_pick
 from guidance.runs.models import Execution
+from guidance.runs.services import new_pictures
 from guidance.runs.services.executions import apply, choice_of, evaluate_screen, report, updating
 from recorder.images import Picture, read_data_url
 from recorder.services.screenshots import store_screenshot
@@ -54,12 +55,16 @@ def describe(execution: Execution, message: DescribeControl) -> None:
     picture = read_data_url(message.screenshot) if message.screenshot else None
     target = _with_resolution(message.placed, picture)
     with updating(execution):
-        if not (_is_current(execution, message) and execution.state.attempt.undescribed and execution.screen):
+        if not (_is_current(execution, message) and execution.screen):
+            return
+        if not (execution.state.attempt.undescribed or new_pictures.control_to_photograph(execution)):
             return
         require_recordable(execution.team_id, execution.screen.screen.url, field="screenshot")
         state = apply(execution, Described(step=message.step - 1, target=target), message.id)
         if picture and state.attempt.described:
             execution.screenshot = store_screenshot(execution.team_id, picture)
+            if target.element and target.element.ref == state.attempt.ref:
+                new_pictures.keep(execution, target, picture)
 
 
 def _with_resolution(target: Target, picture: Picture | None) -> Target:

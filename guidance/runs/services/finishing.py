@@ -1,7 +1,7 @@
 """What follows a run's end: steps learn from it, assignments are completed, and webhooks are told."""
 
 from guidance.runs.models import Execution
-from guidance.runs.services import compose_steps, effects, labels, results
+from guidance.runs.services import compose_steps, effects, labels, new_pictures, results
 from procedures.models import Assignment
 from procedures.services import sharing
 from procedures.services.publishing import webhook_payload
@@ -10,6 +10,7 @@ from teams.notifications.services import webhooks
 
 
 def finish(execution: Execution) -> None:
+    new_pictures.finish(execution)
     if execution.is_verified:
         effects.store_observed_effects(execution)
         labels.store_translated_labels(execution)

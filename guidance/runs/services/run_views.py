@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from django.urls import reverse
+from django.utils.translation import get_language
 
 from composer.text.documents import Text
 from composer.text.elements import for_readers
@@ -12,7 +13,7 @@ from core import limits
 from core.conditions.types import AboutElement, Condition, TextShown, page_says
 from core.language.sentences import glued, includes
 from core.language.text import fold, mentions, shorten
-from core.messages import say, sentences
+from core.messages import has_value, say, sentences
 from core.protocol.formatted import Formatted
 from core.protocol.run_view import Location, RecordedPicture, RunView, StepSummary, StepView
 from core.resolver.records import filter_by_record, name_parts
@@ -28,11 +29,12 @@ from guidance.engine import read_back, values, writes
 from guidance.engine.screen_observation import Evidence, Rejection
 from guidance.engine.state import State
 from guidance.runs.models import Execution
-from guidance.runs.services import effects, logic_steps, results
+from guidance.runs.services import effects, logic_steps, new_pictures, results
 from guidance.runs.services.autopilot_views import can_use_autopilot, pilot_view
 from guidance.runs.services.blurs import blurred_parts
 from guidance.runs.services.compose_steps import outputs_of
 from guidance.runs.services.plans import apps_of, cached_with_steps, origins_of, plans_of
+from guidance.runs.services.shown_steps import open_step, shown_steps, shown_title
 from infra.languages import words
 from procedures.models import Step
 from recorder.perception import ocr
@@ -52,7 +54,7 @@ def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView
         execution=execution.pk,
         revision=execution.revision,
         status=state.status,
-        title=execution.version.title,
+        title=shown_title(execution),
         total=len(state.specs),
         skipped=state.outcomes.count("skipped"),
         paused=state.is_paused,
@@ -82,15 +84,29 @@ def _step_summaries(execution: Execution) -> list[StepSummary]:
     state, known = execution.state, execution.state.known_plain
     statuses = ["done" if each in ("verified", "unchecked") else "passed" for each in state.outcomes]
     statuses += ["open"] * (state.status == "running") + ["later"] * len(state.specs)
+    fixed = _fixed_summaries(execution)
     return [
         StepSummary(
             number=at + 1,
-            instruction=shorten(words(_instruction(step, known)), SUMMARY_CHARS),
+            instruction=fixed[at] or _summary(step, known),
             status=statuses[at],
         )
-        for at, step in enumerate(execution.steps)
+        for at, step in enumerate(shown_steps(execution))
         if state.applies(at) or _may_come(state, at)
     ]
+
+
+def _fixed_summaries(execution: Execution) -> list[str | None]:
+    """Return the summaries that no value changes. Every view lists all steps, so they are worded once."""
+    if (key := (_fixed_summaries, get_language())) not in execution.from_steps:
+        execution.from_steps[key] = [
+            None if each.bound.placeholders else _summary(each, {}) for each in execution.steps
+        ]
+    return list(execution.from_steps[key])
+
+
+def _summary(step: Step, values: Mapping[str, str]) -> str:
+    return shorten(words(_instruction(step, values)), SUMMARY_CHARS)
 
 
 def _instruction(step: Step, values: Mapping[str, str]) -> str:
@@ -129,7 +145,7 @@ def _step_view(execution: Execution) -> StepView:
     target = plans_of(execution)[state.index].target or Target()
     return_url = execution.step_url or _address(execution, _start_of_part(execution))
     go_to = _address(execution, step) if step.action in MOVES else return_url
-    binding, known = step.bound, state.known
+    binding, known, shown = step.bound, state.known, open_step(execution)
     is_settled = bool(binding.uses) and binding.uses[-1].key in known
     slot = binding.enters if binding.enters and binding.enters.kind == "text" else None
     given = (state.known_plain if slot.form == "text" else known).get(slot.key) if slot else None
@@ -144,9 +160,9 @@ def _step_view(execution: Execution) -> StepView:
     view = StepView(
         number=state.index + 1,
         kind=spec.kind,
-        options=step.options,
-        instruction=_instruction(step, state.known_plain),
-        formatted=_formatted(step, state.known_plain),
+        options=shown.options,
+        instruction=_instruction(shown, state.known_plain),
+        formatted=_formatted(shown, state.known_plain),
         example=None if is_settled else shorten(step.default or step.example, 80) or None,
         value=slot.as_typed(given) if slot and given else given,
         output=slot.path if slot and slot.is_composed and slot.key in known else None,
@@ -293,7 +309,8 @@ def _target_hint(execution: Execution, target: Target) -> str | None:
         prompt = None if attempt.acted else say("Use it now.")
         return sentences(_label_hint(target, attempt.pick.target.element), prompt) or None
     if attempt.has_drifted or target.alternatives or is_translated(target, live):
-        return _label_hint(target, live.element_with(attempt.ref))
+        names_it = is_translated(target, live) and has_value(open_step(execution).instruction, "label")
+        return None if names_it else _label_hint(target, live.element_with(attempt.ref))
     return None
 
 
@@ -307,9 +324,9 @@ def _label_hint(target: Target, element: Element | None) -> str | None:
 def _with_disambiguation(view: StepView, execution: Execution, step: Step) -> StepView:
     """Add the request to choose, point at or describe the control, as far as the client supports it."""
     attempt = execution.state.attempt
+    wanted = next(iter(attempt.undescribed), None) or new_pictures.control_to_photograph(execution)
     view = view.replace(
-        picked=attempt.pick is not None,
-        describe=next(iter(attempt.undescribed), None) if execution.client_can("describe") else None,
+        picked=attempt.pick is not None, describe=wanted if execution.client_can("describe") else None
     )
     if view.describe:
         view = view.replace(blurred=blurred_parts(execution.team_id, origins_of(execution)) or None)
