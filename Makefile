@@ -59,6 +59,8 @@ check: .venv/.dev build docs
 	$(NODE_BIN)/biome ci --error-on-warnings
 	$(NODE_BIN)/tsc
 	@$(TYPESCRIPT) | diff -u $(PROTOCOL) - || { echo "$(PROTOCOL) is out of date: run make protocol"; exit 1; }
+	@before=$$(cat locale/*/*/*.po | cksum); $(MAKE) --silent messages; [ "$$before" = "$$(cat locale/*/*/*.po | cksum)" ] \
+		|| { echo "locale/ was out of date: translate its new messages, and commit it"; exit 1; }
 	@$(API_TYPES) | diff -u $(API) - || { echo "$(API) is out of date: run make protocol"; exit 1; }
 
 docs: .venv/.dev
@@ -77,8 +79,10 @@ protocol: .venv/.dev node_modules/.package-lock.json
 	$(API_TYPES) > $(API)
 
 messages: .venv/.dev node_modules/.package-lock.json
+	@.ci/programs gettext
 	$(BIN)/stepmark makemessages $(MESSAGES) --extension html,txt,py
 	node extension/collect-messages.mjs
+	@perl -ni -e 'print unless /^"POT-Creation-Date/' locale/*/*/*.po
 
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \

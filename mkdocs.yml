@@ -40,6 +40,7 @@ nav:
       - guides/repair.md
       - guides/in-app-help.md
       - guides/discover.md
+      - guides/translate.md
       - guides/compose.md
       - guides/import.md
       - guides/export.md
@@ -66,6 +67,7 @@ nav:
       - reference/teams.md
       - reference/recordings.md
       - reference/ui-logs.md
+      - reference/languages.md
       - reference/procedures.md
       - reference/logic.md
       - reference/conditions.md

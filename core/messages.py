@@ -94,6 +94,12 @@ def with_values_changed(text: str, change: Callable[[str], str]) -> str:
     return Message(text.template, text.plural, values)
 
 
+def has_value(text: Value, name: str) -> bool:
+    return isinstance(text, Message) and any(
+        key == name or has_value(each, name) for key, each in text.values.items()
+    )
+
+
 def with_value(text: str, name: str, value: str) -> str:
     """Replace the plain values of this name, wherever they are in a message."""
     if not isinstance(text, Message):

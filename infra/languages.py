@@ -17,6 +17,8 @@ RECORD_SEPARATOR = "\x1e"
 
 def words(text: str) -> str:
     """Put a message into the active language. Any other text stays as it is."""
+    if isinstance(text, messages.Message) and translation.get_language() == settings.LANGUAGE_CODE:
+        return str(text)
     return messages.in_words(text, translation, _number)
 
 

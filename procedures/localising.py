@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 from uuid import UUID
 
+from django.conf import settings
 from django.utils.translation import get_language
 
 from core.messages import Message, with_value, with_values_changed
@@ -23,7 +24,8 @@ class _Wording:
     """One version's translations into the active language."""
 
     def __init__(self, version: Version, *, takes_outdated: bool) -> None:
-        self.takes_outdated = takes_outdated and version.pk == version.procedure.current.pk
+        procedure = version.procedure
+        self.takes_outdated = takes_outdated and version.pk == (procedure.published_id or procedure.draft_id)
         rows = Translation.objects.filter(
             procedure=version.procedure_id, language=get_language(), is_live=True
         )
@@ -86,6 +88,8 @@ def title_for_a_run(version: Version) -> str:
 
 
 def _translated(step: Step, wording: _Wording, app_language: str | None) -> Step:
+    if not (wording.rows or step.label_in(app_language) or get_language() != settings.LANGUAGE_CODE):
+        return copy.copy(step)
     shown, passages = copy.copy(step), {each.key: each for each in step_passages(step, 0)}
     texts = {key: wording.of(each) for key, each in passages.items()}
     shown.heading, shown.alt_text = (texts[f"{step.key}.{name}"][0] for name in ("heading", "alt_text"))

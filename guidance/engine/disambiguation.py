@@ -55,7 +55,7 @@ def on_ranking(attempt: Attempt, ranked: Ranked) -> Attempt:
 
 def on_description(attempt: Attempt, described: Described) -> Attempt:
     element = described.target.element
-    is_wanted = element is not None and element.ref in attempt.undescribed
+    is_wanted = element is not None and element.ref in [*attempt.undescribed, attempt.ref]
     return attempt.replace(described=described.target) if is_wanted else attempt
 
 

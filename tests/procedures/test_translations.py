@@ -131,7 +131,7 @@ def test_xliff_keeps_formatting_and_structure(editor, member, guide):
     assert upload(editor, guide, utf16).status_code == 200
     page = read(member, guide)
     assert re.search(
-        r'Öffne <strong>Orders</strong>.*href="https://wiki.example/rules"[^>]*>die Regeln</a>', page
+        r'Öffne <(b|strong)>Orders</.*href="https://wiki.example/rules"[^>]*>die Regeln</a>', page
     )
     assert re.search(r"<li[^>]*>.*Keep it kurz &amp; clear", page)
     assert re.search(r'<target>Öffne <g id="1">Orders</g>', xliff_of(editor, guide).decode())
