@@ -40,6 +40,12 @@ class ExampleSerializer(serializers.Serializer):
 
 class ContextSerializer(serializers.Serializer):
     context = serializers.DictField(default=dict, help_text="The data that references are read from.")  # type: ignore[assignment]
+    language = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=35,
+        help_text="A code such as `de`. An output that has no translation for it gives its default.",
+    )
 
 
 class TemplateViewSet(TrashingViewSet):
@@ -67,7 +73,8 @@ class TemplateViewSet(TrashingViewSet):
     @extend_schema(request=ContextSerializer, responses={200: TEXTS})
     @action(detail=True, methods=["post"], url_path="render", url_name="render", only_reads=True)
     def render_(self, request: Request, pk: UUID) -> Response:
-        return Response(render(self.get_object().texts, self.validated(ContextSerializer)["context"]))
+        outputs, asked = self.get_object().texts, self.validated(ContextSerializer)
+        return Response(render(outputs, asked["context"], asked["language"]))
 
     @extend_schema(responses=ExampleSerializer(many=True), filters=False)
     @action(detail=False, pagination_class=None)

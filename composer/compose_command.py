@@ -15,4 +15,6 @@ def run(file: str) -> None:
         raise Invalid("Give one JSON object, with outputs and a context.", field=file)
     if not isinstance(context := data.get("context", {}), dict):
         raise Invalid("It has to be an object.", field="context")
-    sys.stdout.write(json.dumps(render(read_outputs(data.get("outputs")), context)) + "\n")
+    if not isinstance(language := data.get("language", ""), str) or len(language) > 35:
+        raise Invalid("It has to be a code such as de.", field="language")
+    sys.stdout.write(json.dumps(render(read_outputs(data.get("outputs")), context, language)) + "\n")

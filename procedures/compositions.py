@@ -48,4 +48,5 @@ class Composition(Document):
     def references(self) -> Iterator[tuple[str, str]]:
         """Each referenced path, after the label of the output or prompt that holds it."""
         yield from [(say("The prompt"), self.prompt)] if self.prompt else []
-        yield from ((output.label, path) for output, path in references_in(self.outputs))
+        for output, language, path in references_in(self.outputs):
+            yield f"{output.label} ({language})" if language else output.label, path

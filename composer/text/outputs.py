@@ -1,9 +1,9 @@
 """A template's outputs, each a labelled document."""
 
 from collections.abc import Iterator, Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
 from composer.text.documents import Reference, TextDocument, reword_error
 from composer.text.keys import Key, make_key
@@ -12,12 +12,30 @@ from core.documents import Document
 from core.errors import Invalid
 from core.messages import say, say_count
 
+Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}(-[a-z0-9]{2,8}){0,2}$")]
+
 
 class Output(Document):
     label: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
     key: Annotated[Key | None, BeforeValidator(lambda key: None if key == "" else key)] = None
     """Made from the label if it is missing. It does not change when the label does."""
     document: TextDocument
+    translations: Annotated[
+        dict[Language, TextDocument] | None, AfterValidator(lambda found: found or None)
+    ] = Field(None, max_length=limits.OUTPUT_LANGUAGES)
+    """The documents to write in the place of `document`, by a language's code such as `de` or `pt-br`."""
+
+    @property
+    def documents(self) -> dict[str, TextDocument]:
+        """Every document by its language, which is empty for the default."""
+        return {"": self.document} | (self.translations or {})
+
+    def in_language(self, language: str) -> Self:
+        """Return the output with only the document for this language. `de` also serves `de-AT`."""
+        documents, code = self.documents, language.lower().replace("_", "-")
+        while code not in documents:
+            code = code.rpartition("-")[0]
+        return self.replace(document=documents[code], translations=None)
 
 
 class Outputs(Document):
@@ -49,15 +67,23 @@ def as_json(outputs: Sequence[Output]) -> list[dict[str, Any]]:
     return [each.as_json() for each in outputs]
 
 
-def references_in(outputs: Sequence[Output]) -> Iterator[tuple[Output, str]]:
+def references_in(outputs: Sequence[Output]) -> Iterator[tuple[Output, str, str]]:
+    """Yield each reference as its output, its document's language and its path."""
     for output in outputs:
-        yield from ((output, node.path) for node, *_ in output.document.walk() if isinstance(node, Reference))
+        for language, document in output.documents.items():
+            nodes = (node for node, *_ in document.walk())
+            yield from ((output, language, node.path) for node in nodes if isinstance(node, Reference))
 
 
 def _require_within_limits(outputs: Sequence[Output]) -> None:
     nodes = chars = 0
-    for index, output in enumerate(outputs):
-        for node, where, depth in output.document.walk():
+    documents = {
+        f"outputs[{index}].{f'translations.{language}' if language else 'document'}": document
+        for index, output in enumerate(outputs)
+        for language, document in output.documents.items()
+    }
+    for field, document in documents.items():
+        for node, where, depth in document.walk():
             nodes, chars = nodes + 1, chars + len(getattr(node, "text", ""))
             if depth > limits.TEMPLATE_DEPTH:
                 fault = say("Lists and quotes may be {limit} deep.", limit=limits.TEMPLATE_DEPTH)
@@ -75,4 +101,4 @@ def _require_within_limits(outputs: Sequence[Output]) -> None:
                 )
             else:
                 continue
-            raise Invalid(fault, field=f"outputs[{index}].document.{where}")
+            raise Invalid(fault, field=f"{field}.{where}")

@@ -44,8 +44,9 @@ class Missing(Invalid):
 class Renderer:
     """A compiled template. Rendering does not change it, so it can be reused."""
 
-    def __init__(self, outputs: Sequence[Output]) -> None:
-        found = list(references_in(outputs))
+    def __init__(self, outputs: Sequence[Output], language: str = "") -> None:
+        outputs = [each.in_language(language) for each in outputs]
+        found = [(output, path) for output, _, path in references_in(outputs)]
         uses = Counter(path for _, path in found)
         first_in = {path: output for output, path in reversed(found)}
         self._references = [(path, paths.parse(path), count, first_in[path]) for path, count in uses.items()]
@@ -71,8 +72,8 @@ class Renderer:
         return {key: write(values) for key, write in self._writers.items()}
 
 
-def render(outputs: Sequence[Output], context: Mapping[str, object]) -> dict[str, str]:
-    return Renderer(outputs).render(context)
+def render(outputs: Sequence[Output], context: Mapping[str, object], language: str = "") -> dict[str, str]:
+    return Renderer(outputs, language).render(context)
 
 
 def to_markdown(blocks: Sequence[Block]) -> str:

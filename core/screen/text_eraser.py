@@ -21,6 +21,7 @@ TEXT_KEYS = frozenset({
     "remark", "question", "description", "cells", "header", "notes", "import_notes", "inputs", "pages",
     "remedy", "example", "plan", "effect", "heading", "on_answer", "phrases", "answer", "remarks",
     "last_writes", "sought", "alt_text", "rows", "renamed", "covered", "last_url", "reasons", "problems",
+    "sentence",
 })  # fmt: skip
 # Keys whose value names an input, variable or output, and keys of mappings that are indexed by such names.
 NAME_KEYS = frozenset(
@@ -102,8 +103,7 @@ class Eraser:
                 for name, item in data.items()
             }
         if data.get("type") == "reference":
-            own = data.get("attrs", {})
-            return data | {"attrs": own | {"path": self._name(own["path"])}} if "path" in own else data
+            return data | {"path": self._name(path)} if isinstance(path := data.get("path"), str) else data
         erased = {name: self.field(data, name) for name in data if name != "attrs"}
         if "attrs" in data:
             erased["attrs"] = {

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -54,7 +55,7 @@ def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpRespons
     template = get_visible(Template, member, pk=pk) if pk else None
     member.require_editor()
     start = template or EXAMPLES.get(request.GET.get("from", ""))
-    initial = {"name": words(start.name), "description": words(start.description)} if start else {}
+    initial = {"name": str(start.name), "description": str(start.description)} if start else {}
     initial |= {"outputs": json.dumps(as_json(start.texts if start else blank_texts()))}
     initial |= {"seen": template.fingerprint if template else ""}
     form = TemplateForm(request.POST or None, initial=initial)
@@ -102,6 +103,7 @@ def editor_data(
     return {
         "preview": reverse("composer:preview"),
         "isSaved": is_saved,
+        "languages": dict(settings.LANGUAGES),
         "uses": {key: list(map(describe, found)) for key, found in uses.items()},
         **_data_sources(request, procedure, step),
     }
@@ -121,15 +123,20 @@ def preview(request: MemberRequest) -> HttpResponse:
         context = template_data.build_samples(_available_data(procedure, asked["step"]))
     answer = _data_sources(request, procedure, asked["step"])
     try:
-        texts = [_preview_output(each, context) for each in read_outputs(asked["outputs"])]
+        texts = [_previews_of(each, context) for each in read_outputs(asked["outputs"])]
         return JsonResponse(answer | {"texts": texts})
     except Invalid as fault:
         return JsonResponse(answer | {"texts": [], "problem": words(fault.message), "field": fault.field})
 
 
-def _preview_output(output: Output, context: Mapping[str, object]) -> dict[str, object]:
+def _previews_of(output: Output, context: Mapping[str, object]) -> dict[str, object]:
+    translations = {each: _preview_output(output, context, each) for each in output.translations or ()}
+    return _preview_output(output, context, "") | {"translations": translations}
+
+
+def _preview_output(output: Output, context: Mapping[str, object], language: str) -> dict[str, object]:
     try:
-        (markdown,) = rendering.render([output], context).values()
+        (markdown,) = rendering.render([output], context, language).values()
     except Invalid as fault:
         return {"key": output.key, "problem": words(fault.message)}
     return {"key": output.key, "markdown": markdown, "html": as_html(markdown)}

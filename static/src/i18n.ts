@@ -8,7 +8,7 @@ declare global {
 }
 
 setCatalog({
-  language: document.documentElement.lang || "en",
+  language: globalThis.document?.documentElement.lang || "en",
   find(text, count = 1) {
     const found = globalThis.django?.catalog?.[text];
     return Array.isArray(found) ? found[globalThis.django?.pluralidx(count) ?? 0] : found;

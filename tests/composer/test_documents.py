@@ -11,7 +11,7 @@ from composer.text.rendering import render
 from core import limits
 from core.errors import Invalid
 from tests.support.server import Stepmark
-from tests.support.texts import document, output, paragraph, ref, rendered, text
+from tests.support.texts import document, output, paragraph, ref, rendered, text, translated
 
 ROWS = {"inputs": {"rows": [{"sku": "A-1", "none": None}]}}
 
@@ -157,6 +157,8 @@ def test_the_command_needs_no_database(tmp_path):
     outputs = [output("Réponse", "Dear ", ref("inputs.rows[0].sku"))]
     file.write_text(json.dumps({"outputs": outputs, "context": ROWS}, indent=1), "utf-16", newline="\r\n")
     assert json.loads(program.run("compose", file)) == {"reponse": "Dear A-1"}
+    file.write_text(json.dumps({"outputs": [translated(outputs[0], fr=["Chère"])], "language": "fr"}))
+    assert json.loads(program.run("compose", file)) == {"reponse": "Chère"}
     file.write_text(json.dumps({"outputs": outputs}))
     failed = program.attempt("compose", file)
     assert (failed.returncode, failed.stdout, failed.stderr.count("\n")) == (1, "", 1)

@@ -5,14 +5,17 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from automation.calls.models import ServerRun
+from core.screen.text_eraser import Eraser
 from guidance.runs.services.run_views import build_run_view
 from procedures.models import Procedure
+from procedures.services import compose_steps
 from teams.notifications.models import Delivery, Event, Webhook
 from tests.support import customers
 from tests.support.customers import customer, saved
 from tests.support.runs import Run
 from tests.support.teams import Colleague, work
-from tests.support.texts import output, ref, text
+from tests.support.texts import output, ref, text, translated
 
 NOTE = output("Note", text("For", "bold"), " ", ref("who"), ", by ", ref("user.email"))
 
@@ -92,6 +95,50 @@ def test_a_noted_value_is_composed_and_has_to_reach_the_field(author, noting, ed
     assert "<strong>For</strong> Globex" in editor.portal.get(run.execution.get_absolute_url()).text
     assert editor.get(f"executions/{run.execution.pk}/outputs/")[0]["text"].startswith("For Globex")
     run.replays()
+
+
+@pytest.mark.parametrize(
+    ("language", "starter", "is_on_server", "written"),
+    [
+        ("de", "person", False, "Hallo"),
+        ("fr", "person", False, "Hello"),
+        ("de", "run", False, "Hello"),
+        ("de", "batch", True, "Hello"),
+    ],
+)
+def test_a_run_writes_in_its_persons_language(author, editor, language, starter, is_on_server, written):
+    author.compose(author.open, translated(output("Note", "Hello"), de=["Hallo"]))
+    editor.member.user.language = language
+    editor.member.user.save()
+    run = author.run(starter=starter)
+    if is_on_server:
+        ServerRun.objects.create(team=editor.member.team, execution=run.execution)
+    opened(run)
+    assert texts(run) == {"vars.reply.note": written}
+    run.replays()
+
+
+def test_a_row_on_the_server_is_unwatched_from_its_first_step(author, editor):
+    author.compose(author.open, translated(output("Note", "Hello"), de=["Hallo"]))
+    author.procedure.draft.steps.filter(position=0).delete()
+    for position, each in enumerate(author.procedure.draft.steps.all()):
+        author.procedure.draft.steps.filter(pk=each.pk).update(position=position)
+    editor.member.user.language = "de"
+    editor.member.user.save()
+    assert texts(author.run(starter="batch", is_on_server=True)) == {"vars.reply.note": "Hello"}
+
+
+def test_a_translations_references_are_validated_renamed_and_erased(author):
+    first = author.compose(author.open, output("Note", "Hello"))
+    second = author.compose(first, translated(output("B", "Bye"), de=[ref("vars.reply.gone")]), name="End")
+    assert "“B (de)” refers to vars.reply.gone" in author.refusal()
+    outputs = [translated(output("B", "Bye"), de=["Globex ", ref("vars.reply.note")])]
+    compose_steps.edit_composition(author.editor.member, author.procedure, second, outputs=outputs)
+    compose_steps.edit_composition(author.editor.member, author.procedure, first, name="globex")
+    stored = author.procedure.draft.steps.get(key=second).composition
+    assert "vars.globex.note" in json.dumps(stored)
+    erased = json.dumps(Eraser(["Globex"], new_name="erased").document(stored))
+    assert "globex" not in erased.lower()
 
 
 def test_going_back_passes_over_it_and_writes_it_again(author, noting):

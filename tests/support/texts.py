@@ -31,6 +31,11 @@ def output(label, *children, **more):
     return {"label": label, "document": document(paragraph(*children)), **more}
 
 
+def translated(default, **languages):
+    """Give an output translations, each as a list of children."""
+    return default | {"translations": {code: document(paragraph(*own)) for code, own in languages.items()}}
+
+
 def rendered(given, context):
     return render(read_outputs([{"label": "A", "document": given}]), context)["a"]
 

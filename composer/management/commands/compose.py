@@ -7,7 +7,8 @@ from composer import compose_command
 
 class Command(BaseCommand):
     help = (
-        "Render a template. Reads {outputs: [{label, key?, document}], context} and prints {KEY: markdown}."
+        "Render a template. Reads {outputs: [{label, key?, document, translations?}], context, language?} "
+        "and prints {KEY: markdown}."
     )
     requires_system_checks: list[str] = []
 

@@ -158,6 +158,8 @@ class Execution(TeamOwned):
     """Stored together with any erased text, so that no cached copy of the run can write the text back."""
     cached_by: str | None = None
     """The channel of the socket that keeps this copy between messages, and changes it without a lock."""
+    starts_on_server = False
+    """Set while a batch's row starts on the server, before it has its `on_server`."""
     _parsed_state: tuple[object, State] | None = None
     _as_read: dict[str, object]
     _deferred: list[Callable[[], object]]
@@ -220,6 +222,11 @@ class Execution(TeamOwned):
     @property
     def is_headless(self) -> bool:
         return self.starter in self.WITH_OWN_BROWSER
+
+    @property
+    def is_unwatched(self) -> bool:
+        """Whether it is headless, or a batch's row in the server's browser."""
+        return self.is_headless or self.starts_on_server or hasattr(self, "on_server")
 
     @property
     def is_a_check(self) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from django.conf import settings
-from django.utils.translation import get_language
 
 from composer.text import paths
 from composer.text.conversion import as_html, as_plain
@@ -18,6 +17,7 @@ from guidance.runs.models import Execution
 from guidance.runs.services.template_context import context_of
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind
+from infra.languages import active_language
 from infra.llm import gateway
 from procedures import template_data
 from procedures.models import Step
@@ -49,10 +49,10 @@ def compose(execution: Execution) -> Written:
 
 def _language_of(execution: Execution) -> str:
     """Return the language of the run's person, whoever's request has made the step due."""
-    if execution.is_headless:
+    if execution.is_unwatched:
         return settings.LANGUAGE_CODE
     with speaking_to(execution.user):
-        return get_language()
+        return active_language()
 
 
 def _describe_missing(error: Missing, step: Step) -> str:

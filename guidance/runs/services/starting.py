@@ -38,6 +38,7 @@ def start(
     draft: bool = False,
     capabilities: Sequence[str] = (),
     starter: Execution.Starter = Execution.Starter.PERSON,
+    is_on_server: bool = False,
 ) -> Execution:
     """Create an execution, or return this request's. For a command, any origin may replace the site's."""
     procedures = Procedure.objects.visible_to(member).select_related("published", "site")
@@ -79,6 +80,7 @@ def start(
         starter=starter,
         capabilities=executions.known_capabilities(capabilities),
     )
+    execution.starts_on_server = is_on_server
     execution.steps, execution.message_ids, execution.state = steps, set(), state
     try:
         with transaction.atomic():

@@ -6,9 +6,10 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../i18n";
 import { notify } from "../notices";
 import { ToolButton } from "../rich-text/buttons";
-import { EMPTY } from "../rich-text/documents";
+import { EMPTY, type TextDocument } from "../rich-text/documents";
 import { insertReference, noChipInCode } from "../rich-text/schema";
 import { TextEditor } from "../rich-text/text-editor";
+import { Languages } from "./languages";
 import { type Output, OutputCard, type Preview } from "./output";
 import { fetchPreview, validateBeforeSubmit } from "./saving";
 import { type TemplateValue, ValuePicker } from "./value-picker";
@@ -24,6 +25,7 @@ interface PreviewResponse {
 interface InitialData extends PreviewResponse {
   preview: string;
   isSaved: boolean;
+  languages: Record<string, string>;
   uses: Record<string, string[]>;
 }
 
@@ -37,6 +39,8 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
   const [rows, setRows] = useState(() => rowsIn(fieldNamed("outputs")?.value ?? "[]", initial.isSaved));
   const [preview, setPreview] = useState<PreviewResponse & { ids?: number[] }>(initial);
   const [fields, setFields] = useState("");
+  /** The language that each row shows, by its id. */
+  const [shown, setShown] = useState<Record<number, string>>({});
   /** The editors by row id, and the row that was used last, which receives a chosen value. */
   const [editors, used] = [useRef(new Map<number, Editor>()).current, useRef(rows[0]?.id)];
 
@@ -67,6 +71,14 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
 
   const change = (id: number, changes: Partial<Output>) =>
     setRows((all) => all.map((row) => (row.id === id ? { ...row, ...changes } : row)));
+  const languageOf = ({ id }: Row) => shown[id] ?? "";
+  const show = ({ id }: Row, language: string) => setShown({ ...shown, [id]: language });
+  const write = ({ id }: Row, language: string, document?: TextDocument) =>
+    setRows((all) => all.map((row) => (row.id === id ? withDocument(row, language, document) : row)));
+  const previewOf = (row: Row) => {
+    const own = preview.texts?.[preview.ids?.indexOf(row.id) ?? -1];
+    return own?.translations?.[languageOf(row)] ?? own;
+  };
   const move = (row: Row, to: number) => setRows(rows.filter((each) => each !== row).toSpliced(to, 0, row));
   const usesOf = ({ was }: Row) => (was && Object.hasOwn(initial.uses, was) && initial.uses[was]) || [];
   const remove = (row: Row) =>
@@ -101,7 +113,7 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
           <OutputCard
             key={row.id}
             output={row}
-            preview={preview.texts?.[preview.ids?.indexOf(row.id) ?? -1]}
+            preview={previewOf(row)}
             prefix={`vars.${fieldNamed("step") ? fieldNamed("name")?.value : "NAME"}.`}
             uses={usesOf(row)}
             onChange={(changes) => change(row.id, changes)}
@@ -125,7 +137,7 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
                 <ToolButton
                   icon="copy"
                   label={t("Duplicate")}
-                  onClick={() => add(newRow(t("{label} copy", { label: row.label }), row.document), at + 1)}
+                  onClick={() => add(newRow(t("{label} copy", { label: row.label }), row), at + 1)}
                 />
                 <ToolButton
                   icon="trash-2"
@@ -136,12 +148,27 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
               </>
             }
           >
+            <Languages
+              names={initial.languages}
+              translated={Object.keys(row.translations ?? {})}
+              shown={languageOf(row)}
+              onShow={(language) => show(row, language)}
+              onAdd={(language) => {
+                write(row, language, row.document);
+                show(row, language);
+              }}
+              onRemove={() => {
+                write(row, languageOf(row));
+                show(row, "");
+              }}
+            />
             <TextEditor
-              key={preview.data.map(({ path }) => path).join()}
-              document={row.document}
+              key={[languageOf(row), ...preview.data.map(({ path }) => path)].join()}
+              document={row.translations?.[languageOf(row)] ?? row.document}
+              attributes={languageOf(row) ? { lang: languageOf(row) } : undefined}
               label={row.label}
               labelOf={labelOf}
-              onChange={(document) => change(row.id, { document })}
+              onChange={(document) => write(row, languageOf(row), document)}
               onCreated={(editor) => editors.set(row.id, editor)}
             />
           </OutputCard>
@@ -149,7 +176,9 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
         <div class="actions">
           <button
             type="button"
-            onClick={() => add(newRow(t("Text {number}", { number: rows.length + 1 }), EMPTY), rows.length)}
+            onClick={() =>
+              add(newRow(t("Text {number}", { number: rows.length + 1 }), { document: EMPTY }), rows.length)
+            }
           >
             {t("Add an output")}
           </button>
@@ -173,13 +202,24 @@ function Workbench({ form, bench: initial }: { form: HTMLFormElement; bench: Ini
   );
 }
 
-const newRow = (label: string, document: Output["document"]): Row => ({
+const newRow = (
+  label: string,
+  { document, translations }: Pick<Output, "document" | "translations">,
+): Row => ({
   id: ++lastId,
   label,
   key: "",
   was: "",
   document,
+  translations,
 });
+
+/** Set a row's document for a language, or with no document, remove that translation. */
+function withDocument(row: Row, language: string, document?: TextDocument): Row {
+  if (!language) return { ...row, document: document ?? row.document };
+  const { [language]: _, ...others } = row.translations ?? {};
+  return { ...row, translations: document ? { ...row.translations, [language]: document } : others };
+}
 
 /** Parse the form's outputs into rows. Until an output is first saved, its key follows its label. */
 function rowsIn(json: string, isSaved: boolean): Row[] {
@@ -188,7 +228,7 @@ function rowsIn(json: string, isSaved: boolean): Row[] {
       ? { ...output, id: ++lastId }
       : isSaved
         ? { ...output, id: ++lastId, was: output.key }
-        : newRow(output.label, output.document),
+        : newRow(output.label, output),
   );
 }
 

@@ -14,6 +14,7 @@ export interface Output {
   /** The key under which the output was last saved. */
   was?: string;
   document: TextDocument;
+  translations?: Record<string, TextDocument>;
 }
 
 export interface Preview {
@@ -21,6 +22,7 @@ export interface Preview {
   markdown?: string;
   html?: string;
   problem?: string;
+  translations?: Record<string, Preview>;
 }
 
 interface CardProps {

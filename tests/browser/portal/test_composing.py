@@ -166,3 +166,34 @@ def test_the_editor_keeps_to_what_a_template_can_hold(desk, person):
         ),
         ("text_copy", "By Jo\n\n```\n```"),
     ]
+
+
+def test_an_output_is_written_and_previewed_in_another_language(desk, person):
+    page = person.page
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{desk.server.url}/templates/new/")
+    page.get_by_label("Name", exact=True).fill("Greeting")
+    write(page, "Text", "Hello")
+    snap(page, "template-one-language")
+    text, preview = (
+        page.get_by_role("textbox", name="Text of Text"),
+        page.get_by_role("figure").locator(".prose"),
+    )
+    for language in ("fr", "de"):
+        page.get_by_label("Add a language").select_option(language)
+        expect(text).to_have_attribute("lang", language)
+        expect(text).to_have_text("Hello")
+    text.press("Control+a")
+    page.keyboard.type("Guten Tag, ")
+    button(card(page, "Values"), "Their name").click()
+    expect(preview).to_contain_text("Guten Tag, ")
+    snap(page, "template-languages")
+    button(page, "français").click()
+    button(page, "Remove this language").click()
+    expect(preview).to_have_text("Hello")
+    button(page, "Save").click()
+    expect(page.get_by_text("Saved “Greeting”.")).to_be_visible()
+    button(page, "Deutsch").click()
+    expect(text).to_contain_text("Guten Tag, ")
+    (template,) = desk.api.rows("templates/?name=Greeting")
+    assert list(template["outputs"][0]["translations"]) == ["de"]
