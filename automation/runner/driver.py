@@ -201,7 +201,7 @@ _CALL = """async ([name, argument]) => {
 
 
 def fingerprint_of_approval(approval: Approval) -> str:
-    """Hash what a person is shown. The approval's own id differs in another browser."""
+    """Hash what a person is shown, in English. The approval's own id differs in another browser."""
     return fingerprint_of([approval.words, approval.details, approval.rows])
 
 

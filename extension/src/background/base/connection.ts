@@ -47,13 +47,14 @@ export function isTokenRevoked(): Promise<boolean> {
 /** Ask the server which language the person reads in. Returns whether that changed. */
 export async function fetchLanguage(): Promise<boolean> {
   const { account } = state;
+  if (account?.isRunner) return false;
   const { language } = await api<Me>("me/");
   if (!account || account !== state.account || language === account.language) return false;
   await Promise.all([save({ account: { ...account, language } }), setLanguage(language)]);
   return true;
 }
 
-export async function connect(origin: string, token: string): Promise<void> {
+export async function connect(origin: string, token: string, isRunner = false): Promise<void> {
   const me = await api<Me>("me/", undefined, { origin, token });
   const [old, db] = [state.account, await database];
   if (old && old.member !== me.id) {
@@ -74,9 +75,10 @@ export async function connect(origin: string, token: string): Promise<void> {
       saveHelp({ sites: [], can_pin: false }),
     ]);
   }
-  await setLanguage(me.language);
+  const language = isRunner ? "en" : me.language;
+  await setLanguage(language);
   await save({
-    account: { origin, token, member: me.id, email: me.email, team: me.team, language: me.language },
+    account: { origin, token, member: me.id, email: me.email, team: me.team, language, isRunner },
     chosenServer: undefined,
   });
 }

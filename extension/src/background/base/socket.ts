@@ -51,8 +51,9 @@ export class Socket {
   }
 
   private connect() {
-    const [{ origin, token }, { client }] = [requireAccount(), state];
-    const socket = new WebSocket(`${origin.replace(/^http/, "ws")}/ws/v1/client/`);
+    const [{ origin, token, isRunner }, { client }] = [requireAccount(), state];
+    const query = isRunner ? "?language=en" : "";
+    const socket = new WebSocket(`${origin.replace(/^http/, "ws")}/ws/v1/client/${query}`);
     const send = (message: Protocol["client"]) =>
       socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
     const { promise: ready, resolve } = Promise.withResolvers<void>();

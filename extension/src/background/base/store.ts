@@ -42,6 +42,8 @@ export interface Account {
   team: string;
   /** The language that the person reads in. */
   language?: string;
+  /** Whether the headless runner drives this browser. It compares sentences, so they are all in English. */
+  isRunner?: boolean;
 }
 
 /** A site's privacy rules. The OpenAPI schema gives `masked_selectors` no type. */

@@ -19,7 +19,7 @@ const POLL_MS = 5;
 
 export const runner = {
   connect: ({ server, token }: { server: string; token: string }) =>
-    inEventOrder(() => connect(server, token)),
+    inEventOrder(() => connect(server, token, true)),
 
   /** Start or resume a run. With `inPlace`, it uses the active tab. */
   takeUp: ({
