@@ -12,6 +12,7 @@ from core.messages import say
 from core.protocol.autopilot import ActOutcome
 from core.protocol.run_view import RunView
 from core.protocol.screen_changes import SentScreen
+from core.screen.client_sentences import Sentence, as_message
 from core.screen.effects import Effects, NativeDialog
 from core.screen.elements import Text, Url, Value
 from core.screen.events import EventType, Identifier
@@ -139,6 +140,12 @@ class ReportResult(Document):
     act: Identifier
     outcome: ActOutcome
     reason: Text = ""
+    sentence: Sentence | None = None
+    """The parts of `reason`, by which it is translated."""
+
+    @property
+    def reason_as_message(self) -> str:
+        return as_message(self.reason, self.sentence)
 
 
 class ReportEffects(Document):

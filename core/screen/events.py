@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, ValidationInfo, field_validator
 
 from core.documents import Document
+from core.screen.client_sentences import Sentence, known_parts
 from core.screen.effects import Effects, NativeDialog
 from core.screen.elements import Element, Text, Url, Value
 from core.screen.targets import Target
@@ -42,6 +43,8 @@ class Event(Document):
     target: Target | None = None
     value: Value | None = None
     """The text typed, the option's label, the key, "true" or "false" for a checkbox, or a gap's cause."""
+    sentence: Sentence | None = None
+    """The parts of a gap's cause, by which it is translated."""
     option: Text | None = None
     """The app's own value for a selected option."""
     destination: Target | None = None
@@ -68,6 +71,11 @@ class Event(Document):
     def _forget_secrets(cls, value: str | None, info: ValidationInfo) -> str | None:
         element = getattr(info.data.get("target"), "element", None)
         return None if element and element.is_secret and info.data.get("type") != "key" else value
+
+    @field_validator("sentence")
+    @classmethod
+    def _keep_if_known(cls, sentence: Sentence | None, info: ValidationInfo) -> Sentence | None:
+        return known_parts(info.data.get("value"), sentence) if info.data.get("type") == "gap" else None
 
     @property
     def element(self) -> Element | None:

@@ -8,6 +8,7 @@ from core.language.counts import without_counts
 from core.language.text import shorten
 from core.messages import Message, say
 from core.screen.bindings import Binding, Record
+from core.screen.client_sentences import as_cause
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, MASK, Element, Screen
 from core.screen.events import MOVES, Event
 from core.screen.targets import Target
@@ -176,7 +177,7 @@ def _sentence(event: Event, screen: Screen, control: str) -> Message:
         case "key":
             return say("Press a key in {control}.", control=control) if element else say("Press a key.")
         case "gap":
-            cause = shorten(value, 200).rstrip(".") if value else say("no cause given")
+            cause = as_cause(value, event.sentence) if value else say("no cause given")
             return say("Carry on where nothing was recorded ({cause}).", cause=cause)
         case kind if kind in SENTENCES:
             return _with_values(SENTENCES[kind], control=control)

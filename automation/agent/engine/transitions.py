@@ -131,7 +131,8 @@ def _after_result(state: State, number: str, outcome: ActOutcome, reason: str) -
         pending = step.replace(commits=True)
         return state.replace(phase="asking", order=order.replace(commits=True), pending=pending)
     if outcome in ("withheld", "failed"):
-        return state.end_pending(outcome, shorten(reason, 200)).replace(phase="checking")
+        short = shorten(reason, 200)
+        return state.end_pending(outcome, reason if reason == short else short).replace(phase="checking")
     if step.tool == "use_procedure":
         return state.replace(phase="delegating", order=ActionPlan())
     if outcome == "unknown" and order.act.action in REPEATABLE and not order.commits:

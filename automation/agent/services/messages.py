@@ -100,7 +100,11 @@ def _on_message(member: Membership, task: Task, message: messages.RunMessage, cl
         case messages.ReportResult():
             number = message.act.removeprefix(f"{task.pk}.")
             task.state = transitions.on_result(
-                state, number, message.outcome, message.reason, is_observed="effects" in client.capabilities
+                state,
+                number,
+                message.outcome,
+                message.reason_as_message,
+                is_observed="effects" in client.capabilities,
             )
             if task.state.phase == "delegating":
                 task.state = delegation.start_autopilot(member, task, task.state)

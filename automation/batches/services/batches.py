@@ -16,6 +16,7 @@ from core.errors import Conflict, Forbidden, Invalid, NotFound, Refusal
 from core.language.text import shorten
 from core.messages import say, sentences, to_json
 from core.protocol.messages import PressButton
+from core.screen.client_sentences import as_message
 from core.screen.urls import origin_of
 from guidance.engine.autopilot import transitions
 from guidance.engine.observations import Pressed
@@ -137,7 +138,7 @@ def advance(member: Membership, batch: Batch, browser: str) -> None:
 def pause(member: Membership, batch: Batch, reason: str = "") -> None:
     with _locked_update(member, batch):
         if batch.status == Status.RUNNING:
-            batch.status, batch.reason = Status.PAUSED, reason
+            batch.status, batch.reason = Status.PAUSED, as_message(reason)
     _press(batch, Pressed(button="hold"))
 
 
@@ -257,6 +258,7 @@ def _begin_next(member: Membership, batch: Batch) -> None:
         origin=batch.origin,
         inputs=inputs.empty_inputs_in(row, specs) | inputs.inputs_in(row, specs),
         starter=Execution.Starter.BATCH,
+        is_on_server=batch.browser == ON_SERVER,
     )
     row.save()
     if batch.browser == ON_SERVER:

@@ -48,7 +48,7 @@ export function markLanguage(element: HTMLElement): void {
   Object.assign(element, { lang: language, dir: RIGHT_TO_LEFT_SCRIPTS.includes(script) ? "rtl" : "ltr" });
 }
 
-function fill(text: string, values: Values): string {
+export function fill(text: string, values: Values): string {
   return text.replace(PLACEHOLDER, (placeholder, name) => {
     const value = values[name] ?? placeholder;
     return typeof value === "number" ? formatNumber(value) : value;

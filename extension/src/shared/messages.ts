@@ -153,7 +153,7 @@ export type Button = PressButton["button"] | "go";
 
 export type ButtonPress = { button: Button } & Pick<PressButton, "step" | "option" | "inputs" | "approval">;
 
-export interface ActResult extends Pick<ReportResult, "act" | "outcome" | "reason"> {
+export interface ActResult extends Pick<ReportResult, "act" | "outcome" | "reason" | "sentence"> {
   /** The address of a link that wants a new tab. */
   opens?: string;
 }

@@ -427,6 +427,62 @@ export interface ReportResult {
   act: string;
   outcome: "done" | "withheld" | "unapproved" | "failed" | "unknown";
   reason?: string;
+  /**
+   * The parts of `reason`, by which it is translated.
+   */
+  sentence?: Sentence;
+}
+/**
+ * The parts of the English sentence beside it. It is ignored unless they give exactly that sentence.
+ */
+export interface Sentence {
+  /**
+   * A template that the server knows. Any other is ignored.
+   */
+  message:
+    | "I no longer have that secret."
+    | "This tab has gone to another site."
+    | "The page was closed or replaced."
+    | "That page is outside this run’s sites. Go there yourself."
+    | "It was paused."
+    | "It keeps moving."
+    | "It is hidden."
+    | "It is switched off."
+    | "Something covers it."
+    | "Something covers its buttons."
+    | "“{value}” may be two dates. Write it as year-month-day."
+    | "The calendar does not offer “{value}”."
+    | "The app asked “{question}”, which it did not ask in the recording. Do this step yourself."
+    | "A script cannot do this step."
+    | "A script cannot drag from one frame to another."
+    | "A script cannot type into this."
+    | "The place to drop it is out of view."
+    | "This is a secret. Type it yourself."
+    | "This is not a field."
+    | "This field does not take “{value}”."
+    | "This field does not take typing."
+    | "The field did not take the value. Enter it yourself."
+    | "Several options are called “{option}”."
+    | "There is no option “{option}”."
+    | "The page keeps changing, so I’m not sure what I would be using."
+    | "This page does not show all that was entered, as it did in the recording."
+    | "I can’t tell that this page is about “{record}”. Check that it is the right one."
+    | "This question is about “{record}”, which is not the one that is meant."
+    | "“{field}” is in another frame, where I can’t compare it. Check it, and do this step yourself."
+    | "A field is in another frame, where I can’t compare it. Check it, and do this step yourself."
+    | "“{field}” holds another value. That is not what was entered."
+    | "A field holds another value. That is not what was entered."
+    | "The browser was closed."
+    | "You started another run or a recording."
+    | "The procedure’s first page did not open."
+    | "Chrome lets no extension record in its Web Store."
+    | "Chrome lets no extension record on {scheme}:// pages."
+    | "An owner has turned off recording on this site."
+    | "This part of the page is in a frame that may not be recorded."
+    | "The server refused this step: {problem}";
+  values?: {
+    [k: string]: string;
+  };
 }
 /**
  * What the app did in answer to the action or act that the view `awaits`.
@@ -1480,6 +1536,10 @@ export interface Event {
    * The text typed, the option's label, the key, "true" or "false" for a checkbox, or a gap's cause.
    */
   value?: string;
+  /**
+   * The parts of a gap's cause, by which it is translated.
+   */
+  sentence?: Sentence;
   /**
    * The app's own value for a selected option.
    */

@@ -38,7 +38,7 @@ def press(member: Membership, execution: Execution, message: PressButton, browse
 def receive_result(execution: Execution, message: ReportResult) -> None:
     number = message.act.removeprefix(f"{execution.pk}.")
     cause = effects.cause_of(execution, message.act) if execution.client_can("effects") else None
-    performed = Performed(act=number, outcome=message.outcome, reason=message.reason, cause=cause)
+    performed = Performed(act=number, outcome=message.outcome, reason=message.reason_as_message, cause=cause)
     executions.report(execution, performed, message_id=message.id)
 
 

@@ -3,6 +3,7 @@
 import type { BatchRequest, BatchView, ListedBatch, OpenBatch } from "../../shared/batches";
 import { t } from "../../shared/i18n";
 import { matchesOrigin, originOf } from "../../shared/origins";
+import type { Template } from "../../shared/sentences";
 import { serialQueue, withTimeout } from "../../shared/timing";
 import { inEventOrder } from "../base/event-order";
 import { api, listAll, remove, requireAccount, ServerError, unreachable } from "../base/rest";
@@ -143,7 +144,7 @@ async function loadFresh(tab: number, url: string): Promise<boolean> {
   return Boolean(hasArrived);
 }
 
-async function pause(reason: string): Promise<void> {
+async function pause(reason: Template): Promise<void> {
   await updateBatch({ isGoing: false });
   await callBatchApi("pause/", { reason });
 }

@@ -1,6 +1,7 @@
 /** Records navigation by address bar, bookmark or Back button, and gaps on pages that cannot be recorded. */
 import { originOf } from "../../shared/origins";
 import { maskAddress } from "../../shared/private-text";
+import { gapCause } from "../../shared/sentences";
 import { privacyRulesFor } from "../base/sites";
 import { state } from "../base/store";
 import { pageConfigFor } from "../tabs/page-config";
@@ -49,16 +50,19 @@ export async function recordNavigation({
 
 /** Record a gap if the page cannot be recorded, and return whether that is so. */
 export async function recordGap(tab: number, url: string): Promise<boolean> {
-  const value = whyNotRecorded(url);
-  if (!value) return false;
-  if (!isInGap) await recordBrowserEvent(tab, { type: "gap", value });
+  const cause = whyNotRecorded(url);
+  if (!cause) return false;
+  if (!isInGap) await recordBrowserEvent(tab, { type: "gap", ...cause });
   isInGap = true;
   return true;
 }
 
-function whyNotRecorded(url: string): string | undefined {
+function whyNotRecorded(url: string) {
   if (BLANK.test(url)) return undefined;
-  if (WEB_STORE.test(url)) return "Chrome lets no extension record in its Web Store.";
-  if (!originOf(url)) return `Chrome lets no extension record on ${url.split(":")[0]}:// pages.`;
-  return privacyRulesFor(url) ? undefined : "An owner has turned off recording on this site.";
+  if (WEB_STORE.test(url)) return gapCause("Chrome lets no extension record in its Web Store.");
+  if (!originOf(url))
+    return gapCause("Chrome lets no extension record on {scheme}:// pages.", {
+      scheme: url.split(":")[0] ?? "",
+    });
+  return privacyRulesFor(url) ? undefined : gapCause("An owner has turned off recording on this site.");
 }

@@ -4,6 +4,7 @@ import type { BatchReceipt, RecordedEvent, Recording } from "../../shared/api";
 import { newId } from "../../shared/encoding";
 import type { EventUpload } from "../../shared/protocol";
 import { ScreenDiffer } from "../../shared/screen-diff";
+import { gapCause } from "../../shared/sentences";
 import { api, ServerError } from "../base/rest";
 import { RetryQueue } from "../base/retry-queue";
 import { broadcastStatus, setProblem } from "../base/status";
@@ -170,8 +171,8 @@ async function handleRejection(item: OutboxItem, seq: number, error: ServerError
     await db.put("outbox", { ...item, body: { ...item.body, screenshot: undefined } }, seq);
   } else {
     const { id, timestamp } = item.body.event;
-    const value = `The server refused this step: ${error.message}`;
-    await db.put("outbox", { ...item, body: { event: { type: "gap", id, timestamp, value } } }, seq);
+    const cause = gapCause("The server refused this step: {problem}", { problem: error.message });
+    await db.put("outbox", { ...item, body: { event: { type: "gap", id, timestamp, ...cause } } }, seq);
   }
 }
 

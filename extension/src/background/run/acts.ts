@@ -4,6 +4,7 @@ import { newId } from "../../shared/encoding";
 import type { ActResult } from "../../shared/messages";
 import { matchesOrigin } from "../../shared/origins";
 import type { Act } from "../../shared/protocol";
+import { because } from "../../shared/sentences";
 import { matchesPattern } from "../../shared/url-patterns";
 import { isAgentStep } from "../../shared/wording";
 import { inEventOrder } from "../base/event-order";
@@ -61,7 +62,7 @@ export async function dispatchAct(): Promise<void> {
   if (wanted.action === "navigate" || wanted.action === "tab") return performNavigation(id, wanted, run.tab);
   const value = wanted.secret && run.view.task ? (await loadTaskSecrets())[wanted.secret] : wanted.value;
   if (wanted.secret && !value)
-    return reportResult({ act: id, outcome: "failed", reason: "I no longer have that secret." });
+    return reportResult({ act: id, outcome: "failed", ...because("I no longer have that secret.") });
   const isAccepted = await sendToTab(run.tab, { type: "act", act: { ...wanted, value } }).catch(
     (error) =>
       // After any other failure, the page may have received the act.
@@ -100,14 +101,22 @@ export function onActPageUnloaded(tab: number): void {
   current.timeout = setTimeout(reportUnknown, LATE_RESULT_MS, current.id);
 }
 
-export async function reportResult({ act, outcome, reason, opens }: ActResult): Promise<void> {
+export async function reportResult({ act, outcome, reason, sentence, opens }: ActResult): Promise<void> {
   if (current?.id === act) {
     clearTimeout(current.timeout);
     current.timeout = undefined;
   }
   const { run } = state;
   if (!run) return;
-  await queueReport({ type: "run.result", id: newId(), execution: run.view.execution, act, outcome, reason });
+  await queueReport({
+    type: "run.result",
+    id: newId(),
+    execution: run.view.execution,
+    act,
+    outcome,
+    reason,
+    sentence,
+  });
   if (!(opens && matchesOrigin(run.view.origins, opens) && run.tab !== undefined)) return;
   // The person may be in another window by now.
   const { id: openerTabId, windowId } = await chrome.tabs.get(run.tab);
@@ -122,8 +131,8 @@ async function reportNotStarted(id: string, tab: number | undefined): Promise<vo
   const url = (await findTab(tab))?.url;
   // Another site sends no screen, so the server would never retry the act.
   if (url?.startsWith("http") && !matchesOrigin(state.run?.view.origins ?? [], url))
-    return reportResult({ act: id, outcome: "failed", reason: "This tab has gone to another site." });
-  await reportResult({ act: id, outcome: "withheld", reason: "The page was closed or replaced." });
+    return reportResult({ act: id, outcome: "failed", ...because("This tab has gone to another site.") });
+  await reportResult({ act: id, outcome: "withheld", ...because("The page was closed or replaced.") });
   if (tab !== undefined) await callInTab(tab, "rescan");
 }
 
@@ -133,7 +142,7 @@ async function performNavigation(id: string, { action, url, value }: Act, tab: n
     return reportResult({
       act: id,
       outcome: "failed",
-      reason: "That page is outside this run’s sites. Go there yourself.",
+      ...because("That page is outside this run’s sites. Go there yourself."),
     });
   await reportResult({ act: id, outcome: "done" });
   // Going to the present address loads nothing if that has a fragment.

@@ -1,6 +1,7 @@
 /** Captures copying, native dialogs, and clicks into frames that may not be recorded. */
 import { listenAcrossWorlds } from "../../shared/page-world";
 import type { NativeDialog } from "../../shared/protocol";
+import type { Template } from "../../shared/sentences";
 import { maskedDialog } from "../privacy/dialogs";
 import { documentIn } from "../scan/frames";
 import { isTextField } from "../scan/roles";
@@ -52,7 +53,7 @@ export function watchUnrecordableFrames(watcher: Watcher): void {
   const onBlur = () => {
     const frame = focusedElement();
     if (!(frame instanceof HTMLIFrameElement) || documentIn(frame)) return;
-    const value = "This part of the page is in a frame that may not be recorded.";
+    const value: Template = "This part of the page is in a frame that may not be recorded.";
     watcher.report("gap", watcher.beginAction(), { value });
   };
   addEventListener("blur", () => setTimeout(onBlur), { signal: watcher.signal });

@@ -1,5 +1,6 @@
 /** Waits until a control is visible, stable, enabled and uncovered, and finds the point to press. */
 import { isEmpty, type Point, type Rect, rectOf } from "../../shared/geometry";
+import type { Template } from "../../shared/sentences";
 import { sleep, withTimeout } from "../../shared/timing";
 import { boxOf, isFullyInView, isShown, measureViewport, visiblePart } from "../scan/boxes";
 import type { ElementScan } from "../scan/element-scan";
@@ -50,7 +51,7 @@ export async function waitUntilActionable(
 }
 
 /** Return where to press a control, or the reason why it cannot be used. */
-export function findHitTarget(found: ScannedElement, scan: ElementScan, grip?: Point): HitTarget | string {
+export function findHitTarget(found: ScannedElement, scan: ElementScan, grip?: Point): HitTarget | Template {
   const { element, rendered } = found;
   measureViewport();
   if (!isShown(rendered, boxOf(rendered))) return "It is hidden.";

@@ -42,8 +42,8 @@ export class DatePicker {
       if (await this.choose(day)) return true;
     }
     if (canType) return false;
-    const doubt = `“${this.text}” may be two dates. Write it as year-month-day.`;
-    throw failed(isAmbiguous ? doubt : `The calendar does not offer “${this.text}”.`);
+    const doubt = "“{value}” may be two dates. Write it as year-month-day.";
+    throw failed(isAmbiguous ? doubt : "The calendar does not offer “{value}”.", { value: this.text });
   }
 
   private get calendar(): Calendar | undefined {

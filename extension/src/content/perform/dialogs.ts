@@ -2,11 +2,12 @@
 import { postAcrossWorlds } from "../../shared/page-world";
 import type { Act, NativeDialog } from "../../shared/protocol";
 import { cleanText } from "../scan/names";
+import { type ActError, failed } from "./errors";
 
 /** Answers the dialogs of one act, until the next act begins or the person takes over. */
 export class DialogResponder {
   /** Why a dialog was not given the recorded answer. */
-  refusal?: string;
+  refusal?: ActError;
   private expected?: NativeDialog;
 
   constructor(private readonly act: Act) {
@@ -21,7 +22,10 @@ export class DialogResponder {
       expected && kind === (expected.kind ?? "confirm") && this.asksTheSame(expected.message, message);
     this.expected = undefined;
     if (!isAsRecorded)
-      this.refusal = `The app asked “${cleanText(message)}”, which it did not ask in the recording. Do this step yourself.`;
+      this.refusal = failed(
+        "The app asked “{question}”, which it did not ask in the recording. Do this step yourself.",
+        { question: cleanText(message) },
+      );
     const isAccepted = Boolean(isAsRecorded && expected.accepted);
     postAcrossWorlds("dialog-answer", (isAccepted && expected?.answer) || isAccepted);
     return true;

@@ -36,7 +36,7 @@ export async function enterText(
   maySave = true,
 ): Promise<void> {
   const text = field().matches("input[type=date]") ? toIsoDate(given) : given;
-  if (wouldRejectDate(field(), text)) throw failed(`This field does not take “${given}”.`);
+  if (wouldRejectDate(field(), text)) throw failed("This field does not take “{value}”.", { value: given });
   if (field().matches(BUTTON_INPUTS)) throw failed("This is not a field.");
   const isPlain = field().matches("input, textarea") && !editorAround(field());
   if (!isPlain && rawValueOf(field()) === undefined) throw failed("A script cannot type into this.");
@@ -69,7 +69,9 @@ export async function selectOption(
     const byValue = labels.length === 1 ? [...list.options].filter((own) => own.value === value) : [];
     const [option, duplicate] = byValue.length > 0 ? byValue : optionsFor(list, each);
     if (!option || (duplicate && duplicate.value !== option.value))
-      throw failed(option ? `Several options are called “${each}”.` : `There is no option “${each}”.`);
+      throw failed(option ? "Several options are called “{option}”." : "There is no option “{option}”.", {
+        option: each,
+      });
     return option;
   });
   const before = list.selectedIndex;

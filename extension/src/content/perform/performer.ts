@@ -4,6 +4,7 @@ import type { ActResult } from "../../shared/messages";
 import { errorMessage } from "../../shared/messages";
 import { listenAcrossWorlds } from "../../shared/page-world";
 import type { Act, NativeDialog } from "../../shared/protocol";
+import { because } from "../../shared/sentences";
 import { serialQueue } from "../../shared/timing";
 import type { RequestRelay } from "../capture/request-relay";
 import type { Watcher } from "../capture/watcher";
@@ -138,20 +139,20 @@ export class Performer {
     let hasBegun = false;
     // Choosing in a list may lead to another page before anything can be read back.
     this.onUnload = () =>
-      report({ outcome: hasBegun ? "done" : "withheld", reason: "The page was closed or replaced." });
+      report({ outcome: hasBegun ? "done" : "withheld", ...because("The page was closed or replaced.") });
     watcher.finish(false);
     watcher.isActing = true;
     try {
       const perform = await this.prepare(act);
       hasBegun = true;
       const opens = await perform();
-      if (this.dialogs?.refusal) throw failed(this.dialogs.refusal);
+      if (this.dialogs?.refusal) throw this.dialogs.refusal;
       report({ outcome: "done", opens: typeof opens === "string" ? opens : undefined });
     } catch (error) {
       const isKnown = error instanceof ActError && !(hasBegun && error.outcome === "withheld");
       report({
         outcome: isKnown ? error.outcome : hasBegun ? "unknown" : "withheld",
-        reason: errorMessage(error),
+        ...(error instanceof ActError ? error.why : { reason: errorMessage(error) }),
       });
     }
     watcher.isActing = false;

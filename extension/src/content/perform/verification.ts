@@ -41,13 +41,18 @@ export function verifyPage(act: Act, { scan, layout }: PageState): void {
   if (Object.values(countValuesShown(Object.fromEntries(summary.entries())) ?? {}).includes(0))
     throw withheld("This page does not show all that was entered, as it did in the recording.");
   if (mentions && !isPageAbout(mentions, neighbours))
-    throw withheld(`I can’t tell that this page is about “${mentions}”. Check that it is the right one.`);
+    throw withheld("I can’t tell that this page is about “{record}”. Check that it is the right one.", {
+      record: mentions,
+    });
   const other =
     !mentions &&
     control &&
     neighbours[0] &&
     recordNamedInPrompt(findControl(control, scan).rendered, neighbours);
-  if (other) throw withheld(`This question is about “${other}”, which is not the one that is meant.`);
+  if (other)
+    throw withheld("This question is about “{record}”, which is not the one that is meant.", {
+      record: other,
+    });
 }
 
 /** Blur the last field ahead of a click, since an app may rewrite its value on blur. */
@@ -61,16 +66,24 @@ export function blurFieldBeforeClick({ action, control, witnesses = [] }: Act): 
 
 /** Throw unless a field holds what was entered. The error names the field, and its value stays in the page. */
 function verifyEnteredValue(entry: Facts, scan: ElementScan): void {
-  const [name, { value = "", filled } = {}] = [entry.name ? `“${entry.name}”` : "A field", entry.state];
+  const [field, { value = "", filled } = {}] = [entry.name ?? "", entry.state];
   if (!isInThisDocument(entry)) {
     if (filled === false) return;
     throw withheld(
-      `${name} is in another frame, where I can’t compare it. Check it, and do this step yourself.`,
+      field
+        ? "“{field}” is in another frame, where I can’t compare it. Check it, and do this step yourself."
+        : "A field is in another frame, where I can’t compare it. Check it, and do this step yourself.",
+      { field },
     );
   }
   if (holdsValue(findControl(entry, scan).element, value) || (filled === false && isValueOnPage(value)))
     return;
-  throw withheld(`${name} holds another value. That is not what was entered.`);
+  throw withheld(
+    field
+      ? "“{field}” holds another value. That is not what was entered."
+      : "A field holds another value. That is not what was entered.",
+    { field },
+  );
 }
 
 /** Whether an entered value shows elsewhere on the page, as a tag or a line of an order does. */
