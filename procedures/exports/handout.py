@@ -131,7 +131,6 @@ def _require_few(steps: Iterable[object]) -> None:
 def _edition(version: Version) -> str:
     if not (version.number and version.published_at):
         return _("draft")
-    # An import recognises an English byline by its ISO date.
     date = date_format(version.published_at, "Y-m-d" if active_language() == "en" else "DATE_FORMAT")
     return _("version {number} of {date}").format(number=version.number, date=date)
 

@@ -26,6 +26,7 @@ from core.messages import Message, say, sentences
 from procedures import rich_text
 from procedures.bundles import Bundle, BundledProcedure, BundledVersion, Manifest, picture_path
 from procedures.imports.crops import Crop
+from procedures.imports.export_phrases import example_in, is_default_alt_text, says_optional
 from procedures.imports.outlines import Outline, OutlineStep
 from procedures.imports.sources import NoGuide, paragraph, says, words_of
 from recorder.images import (
@@ -45,7 +46,6 @@ ICON_SIZE = 64
 _EMPTY_ALT = re.compile(
     r"(?:step|image|picture|screenshot)? ?\d*(?: screenshot)?|\S+\.\w{3,4}", re.IGNORECASE
 )
-_EXAMPLE = "For example: "
 
 
 class BundleBuilder:
@@ -94,12 +94,14 @@ class BundleBuilder:
         """Return the step. Text that is too long for it, and pictures that are too large, go on in notes."""
         blocks, own = self._extract_pictures(step.blocks)
         example = _take_example(blocks)
+        is_optional = step.kind == "manual" and _take_optional(blocks)
         steps = [{"kind": "note", **_text_fields(each, "instruction")} for each in _fit(blocks)]
         for at, (picture, alt_text) in enumerate(_stack([*above, *own])):
             steps += [{"kind": "note", "instruction": ""}] * (at == len(steps))
             self.pictures[path := picture_path(picture)] = picture
             steps[at] = steps[at] | {"screenshot": path, "alt_text": shorten(alt_text, limits.TEXT_CHARS)}
         steps[0] |= {"kind": step.kind, "heading": shorten(step.heading, 200), "example": example}
+        steps[0] |= {"is_optional": is_optional}
         # A numbered step stays even if it is empty, or later ones would change their numbers.
         shown = [
             each
@@ -124,7 +126,7 @@ class BundleBuilder:
                 own = self.outline.source.pictures[int(node.path)]
                 picture, alt_text = (
                     self._load(own.address, own.crop),
-                    "" if _EMPTY_ALT.fullmatch(own.alt_text) else own.alt_text,
+                    "" if _says_nothing(own.alt_text) else own.alt_text,
                 )
                 is_beside_words = bool(lines[words_of(children[:at]).count("\n")])
                 is_amid_words = (
@@ -201,10 +203,26 @@ def _drop_blank(blocks: Sequence[Block]) -> list[Block]:
 def _take_example(blocks: list[Block]) -> str:
     """Remove and return the example that an export has put below an instruction."""
     last = blocks[-1] if blocks[1:] else None
-    if isinstance(last, Paragraph) and last == paragraph(text := says([last])) and text.startswith(_EXAMPLE):
+    if example := example_in(_unformatted(last)):
         blocks.pop()
-        return text.removeprefix(_EXAMPLE)
-    return ""
+    return example
+
+
+def _take_optional(blocks: list[Block]) -> bool:
+    """Remove the line by which an export marks a step as optional, and return whether there was one."""
+    at = next((at for at in range(1, len(blocks)) if says_optional(_unformatted(blocks[at]))), None)
+    if at:
+        del blocks[at]
+    return bool(at)
+
+
+def _unformatted(block: Block | None) -> str:
+    """Return the text of a paragraph that has no formatting."""
+    return text if isinstance(block, Paragraph) and block == paragraph(text := says([block])) else ""
+
+
+def _says_nothing(alt_text: str) -> bool:
+    return bool(_EMPTY_ALT.fullmatch(alt_text)) or is_default_alt_text(alt_text)
 
 
 def _stack(pictures: list[tuple[Picture, str]]) -> Iterator[tuple[Picture, str]]:

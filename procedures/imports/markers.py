@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from procedures.imports.export_phrases import find_label
+
 _STEP = r"(?:step|schritt|[ée]tape|pass?o|stap|steg|krok|шаг|الخطوة)"
 _NUMBERED = re.compile(
     rf"""
@@ -46,4 +48,4 @@ def find_number(text: str) -> Number | None:
 def find_aside(text: str) -> tuple[str, int] | None:
     """Return the kind of step that a text such as “Tip: …” is, and the length of that word."""
     found = _ASIDE.match(text)
-    return found and (found.lastgroup or "warning", found.end())
+    return find_label(text) or (found and (found.lastgroup or "warning", found.end()))

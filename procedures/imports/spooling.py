@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import unicodedata
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ from core.errors import Invalid, TooLarge
 from core.messages import say
 from infra.zips import normalise_path
 from procedures.bundles import Bundle, picture_path
+from procedures.imports.export_phrases import Phrases, use_phrases
 from procedures.imports.files import PICTURES, Reader
 from procedures.imports.outlines import TOO_MANY
 from procedures.imports.sources import Files
@@ -30,8 +31,9 @@ class Spooled(NamedTuple):
     questions: list[dict[str, Any]]
 
 
-def spool(folder: Path, answers: Mapping[str, str]) -> Spooled:
+def spool(folder: Path, answers: Mapping[str, str], phrases: Sequence[Phrases]) -> Spooled:
     """Read the folder's uploads. Pictures among them are there for the guides."""
+    use_phrases(phrases)
     (folder / "screenshots").mkdir()
     reader, found = Reader(lambda bundle: _spool_pictures(bundle, folder), answers), list[tuple[str, Path]]()
     with zipfile.ZipFile(folder / UPLOADS) as uploads:

@@ -21,6 +21,7 @@ from core.language.text import shorten
 from core.messages import say
 from procedures.imports.columns import StepTable
 from procedures.imports.contents import drop_contents, drop_credits
+from procedures.imports.export_phrases import count_in_byline
 from procedures.imports.markers import LABELLED, Number, find_number
 from procedures.imports.outlines import (
     Outline,
@@ -33,20 +34,19 @@ from procedures.imports.outlines import (
 )
 from procedures.imports.sources import NoGuide, Source, paragraph, says, without_start, words_of
 
-# The byline of Stepmark's own exports. It is dropped, since the first edit would make it wrong.
-BYLINE = re.compile(r"(?:.* · )?(\d+) steps? · (?:draft|version \d+ of [\d-]+)")
-
 
 def find_readings(source: Source) -> list[Reading]:
     """Return the ways in which the document can be read, likeliest first."""
     source, blocks = _take_title(source)
     blocks = drop_contents(drop_credits(blocks, source.notes), source.notes)
     blocks = _expand_tables([part for each in blocks for part in _split_numbered_lines(each)])
-    bylines = {at: match for at, each in enumerate(blocks) if (match := BYLINE.fullmatch(says([each])))}
+    # An export's byline is dropped, since the first edit would make it wrong.
+    counts = (count_in_byline(says([each])) for each in blocks)
+    bylines = {at: count for at, count in enumerate(counts) if count is not None}
     blocks = _unify_labels([each for at, each in enumerate(blocks) if at not in bylines])
     blocks = blocks if bylines else list(_promote_labels(blocks))
     readings = _numbered_readings(source, blocks) or _unnumbered_readings(source, blocks)
-    stated = sum(int(each[1]) for each in bylines.values())
+    stated = sum(bylines.values())
     for reading, is_likeliest in _one_list_readings(source, blocks, stated, readings[0].key):
         readings.insert(0 if is_likeliest else len(readings), reading)
     distinct = {

@@ -27,6 +27,7 @@ from infra.isolation import run_isolated
 from infra.jobs.batching import delete_in_batches, short_transaction
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
+from procedures.imports.export_phrases import read_phrases
 from procedures.models import Folder, GuideImport, Procedure, Step, Tag
 from procedures.services import match_index, publishing
 from procedures.services.bundling import Unpacker
@@ -166,7 +167,9 @@ def _read_and_store(started: GuideImport) -> None:
     with tempfile.TemporaryDirectory(prefix="stepmark-") as name:
         with started.file.open("rb") as file, ((folder := Path(name)) / UPLOADS).open("wb") as copy:
             shutil.copyfileobj(file, copy)
-        bundles, questions = run_isolated(spool, folder, started.answers, while_waiting=keep_lease)
+        bundles, questions = run_isolated(
+            spool, folder, started.answers, read_phrases(), while_waiting=keep_lease
+        )
         unpacker = Unpacker(member, started, folder)
         for done, (source, path) in enumerate(bundles):
             try:

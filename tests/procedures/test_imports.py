@@ -5,6 +5,7 @@ import zipfile
 import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import translation
 
 from core import limits
 from core.screen.elements import Element, ElementState, Screen
@@ -14,6 +15,7 @@ from procedures.services.exporting import export
 from procedures.services.library import folder_paths
 from recorder.models import Screenshot
 from tests.support.builders import data_url, image
+from tests.support.own_catalogs import add_catalog
 from tests.support.runs import Run
 from tests.support.teams import work
 
@@ -104,6 +106,40 @@ def test_our_own_documents_are_read_back(editor, format):
         words for _, words in steps_of(original)
     ]
     assert sum(bool(step.screenshot) for step in guide.draft.steps.all()) == 3
+
+
+FINNISH = {
+    ("{count} step", "{count} steps"): ("yksi vaihe", "{count} vaihetta"),
+    "version {number} of {date}": "{date} (versio {number})",
+    "For example: {example}": "”{example}” on esimerkki",
+    "Step {number}": "{number}. vaihe",
+    "Optional.": "Valinnainen.",
+    "Note:": "Huomaa\u00a0:",
+    "Tip:": "Vinkki:",
+    "Warning:": "Varoitus:",
+}
+
+
+@pytest.mark.parametrize("format", ["markdown", "html", "docx"])
+def test_our_own_documents_are_read_back_from_every_language(editor, format, settings, tmp_path):
+    add_catalog(settings, tmp_path, "fi", FINNISH)
+    (original,) = imported(editor, {"a.md": "# Pay\n\n1. Open.\n2. Note: A.\n3. Tip: B.\n4. Warning: C."})
+    picture = editor.publish().published.steps.exclude(screenshot=None).first().screenshot
+    original.draft.steps.filter(position=0).update(example="Acme", is_optional=True, screenshot=picture)
+
+    def content(version):
+        fields = ("kind", "instruction", "example", "is_optional", "alt_text")
+        return version.description, list(version.steps.values_list(*fields))
+
+    def read_back(version):
+        for language, _ in settings.LANGUAGES:
+            with translation.override(language):
+                file = export(version, format, with_drafts=True)
+            (guide,) = imported(editor, {file.name: file.content})
+            assert content(guide.draft) == content(version), language
+
+    read_back(original.draft)
+    read_back(editor.publish(original).published)
 
 
 @pytest.mark.parametrize(
