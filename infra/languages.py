@@ -15,9 +15,13 @@ from core import messages
 RECORD_SEPARATOR = "\x1e"
 
 
+def active_language() -> str:
+    return translation.get_language() or settings.LANGUAGE_CODE
+
+
 def words(text: str) -> str:
     """Put a message into the active language. Any other text stays as it is."""
-    if isinstance(text, messages.Message) and translation.get_language() == settings.LANGUAGE_CODE:
+    if isinstance(text, messages.Message) and active_language() == settings.LANGUAGE_CODE:
         return str(text)
     return messages.in_words(text, translation, _number)
 
@@ -34,7 +38,7 @@ def accepted_language(header: str) -> str | None:
     return next((each for each in codes if each in offered), None)
 
 
-class MessageField(models.TextField):  # type: ignore[type-arg]
+class MessageField(models.TextField):
     """A text that keeps a message's template and values."""
 
     def from_db_value(self, value: str | None, *_: Any) -> str | None:

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.conf import settings
-from django.utils.translation import get_language
 
 from core.messages import Message, with_value, with_values_changed
+from infra.languages import active_language
 from procedures import rich_text
 from procedures.models import Step, StepPicture, Translation, Version
 from procedures.translations.passages import Passage, detail_passages, step_passages
@@ -27,10 +27,10 @@ class _Wording:
         procedure = version.procedure
         self.takes_outdated = takes_outdated and version.pk == (procedure.published_id or procedure.draft_id)
         rows = Translation.objects.filter(
-            procedure=version.procedure_id, language=get_language(), is_live=True
+            procedure=version.procedure_id, language=active_language(), is_live=True
         )
         self.rows = (
-            {each.passage: each for each in rows} if get_language() != version.procedure.language else {}
+            {each.passage: each for each in rows} if active_language() != version.procedure.language else {}
         )
         self.has_outdated = False
 
@@ -47,12 +47,12 @@ class _Wording:
 
 def localise(version: Version) -> Localised:
     """Return a version in the reader's language, with the app's labels and screenshots in it."""
-    language, wording = get_language(), _Wording(version, takes_outdated=True)
+    language, wording = active_language(), _Wording(version, takes_outdated=True)
     rows = StepPicture.objects.filter(procedure=version.procedure_id, language=language, is_accepted=True)
     pictures = {(each.step, each.source): each for each in rows.select_related("screenshot")}
     originals = list(version.steps.select_related("screenshot", "included__published"))
     steps = [
-        step.with_picture(picture) if (picture := pictures.get((step.key, step.control_digest))) else step
+        picture.shown_in(step) if (picture := pictures.get((step.key, step.control_digest))) else step
         for step in (_translated(each, wording, language) for each in originals)
     ]
     _translate_answers(originals, steps)
@@ -66,9 +66,14 @@ def localise(version: Version) -> Localised:
 
 
 def with_local_picture(step: Step) -> Step:
-    own = {"step": step.key, "source": step.control_digest, "language": get_language(), "is_accepted": True}
+    own = {
+        "step": step.key,
+        "source": step.control_digest,
+        "language": active_language(),
+        "is_accepted": True,
+    }
     picture = StepPicture.objects.filter(procedure=step.version.procedure_id, **own).first()
-    return step.with_picture(picture) if picture else step
+    return picture.shown_in(step) if picture else step
 
 
 def localise_for_a_run(steps: Iterable[Step], app_language: str | None) -> list[Step]:
@@ -88,7 +93,7 @@ def title_for_a_run(version: Version) -> str:
 
 
 def _translated(step: Step, wording: _Wording, app_language: str | None) -> Step:
-    if not (wording.rows or step.label_in(app_language) or get_language() != settings.LANGUAGE_CODE):
+    if not (wording.rows or step.label_in(app_language) or active_language() != settings.LANGUAGE_CODE):
         return copy.copy(step)
     shown, passages = copy.copy(step), {each.key: each for each in step_passages(step, 0)}
     texts = {key: wording.of(each) for key, each in passages.items()}

@@ -86,12 +86,12 @@ class LogicForm(forms.Form):
             (
                 str(each.key),
                 gettext("Step {number}: {words}").format(
-                    number=each.position + 1, words=shorten(each.words, 70)
+                    number=each.position + 1, words=shorten(str(each), 70)
                 ),
             )
             for each in later
         ]
-        choices = {
+        choices: dict[str, Any] = {
             "test": [each for each in TESTS.items() if kind == "decide" or each[0] != "given"],
             "value": [
                 ("", gettext("The text below")),

@@ -58,7 +58,7 @@ def _language_choices() -> list[tuple[str, Any]]:
 
 
 def _time_zone_choices() -> list[tuple[str, Any]]:
-    names = sorted(each for each in time_zones() if "/" in each and not each.startswith("Etc/"))
+    names = sorted(each for each in time_zones() if "/" in each and not each.startswith(("Etc/", "build/")))
     return [BY_BROWSER, *((each, each.replace("_", " ")) for each in ["UTC", *names])]
 
 

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
 
-from infra.languages import accepted_language
+from infra.languages import accepted_language, active_language
 from teams.models import User
 
 # A page's script sets it to the browser's time zone.
@@ -53,7 +53,7 @@ def use_readers_language(respond: Callable[[HttpRequest], HttpResponse]) -> Call
         language = language_of(request, user)
         with translation.override(language), timezone.override((user and user.time_zone) or zone or None):
             response = respond(request)
-            response.setdefault("Content-Language", translation.get_language())
+            response.setdefault("Content-Language", active_language())
         patch_vary_headers(response, ["Accept-Language"])
         return response
 

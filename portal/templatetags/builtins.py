@@ -25,7 +25,7 @@ from teams.middleware import TEAM_FIELD
 # A name in the quotation marks of English, German, French and Spanish, or Japanese.
 QUOTED = re.compile(r"“([^“”]+)”|„([^„“”]+)[“”]|«\s*([^«»]+?)\s*»|「([^「」]+)」")
 # Some languages decline a unit that stands with “ago”, so Django's own translations do not fit.
-UNITS_AGO = {
+UNITS_AGO: dict[str, Any] = {
     "year": npgettext_lazy("ago", "%(num)d year", "%(num)d years", "num"),
     "month": npgettext_lazy("ago", "%(num)d month", "%(num)d months", "num"),
     "week": npgettext_lazy("ago", "%(num)d week", "%(num)d weeks", "num"),

@@ -2,7 +2,7 @@ import copy
 import uuid
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, cast, get_args
+from typing import Any, Self, cast, get_args
 
 from django.apps import apps
 from django.db import models
@@ -33,9 +33,6 @@ from procedures.compositions import Composition
 from recorder.mining import wording
 from recorder.models import Screenshot
 from teams.models import Membership, Site, TeamQuerySet
-
-if TYPE_CHECKING:
-    from procedures.models.translations import StepPicture
 
 _PLACE_FIELDS = ("id", "team_id", "created_at", "version_id", "position")
 # An approval is stored as a fingerprint, so a field that was added later counts only once it has a value.
@@ -182,7 +179,7 @@ class Step(TeamOwned):
         verbose_name_plural = _("steps")
 
     def __str__(self) -> str:
-        return self.words
+        return words(self.words)
 
     @property
     def words(self) -> str:
@@ -223,7 +220,7 @@ class Step(TeamOwned):
 
     @property
     def picture_description(self) -> str:
-        return self.alt_text or gettext("Screenshot: {words}").format(words=shorten(self.words, 200))
+        return self.alt_text or gettext("Screenshot: {words}").format(words=shorten(str(self), 200))
 
     @property
     def lead(self) -> str:
@@ -268,13 +265,6 @@ class Step(TeamOwned):
         if self.picture_id:
             return reverse("procedures:step-picture-file", args=[self.picture_id])
         return reverse("procedures:screenshot", args=[self.pk])
-
-    def with_picture(self, picture: "StepPicture") -> "Step":
-        """Return a copy that shows this screenshot. The crop and the arrows were drawn on another."""
-        step = copy.copy(self)
-        step.picture_id, step.screenshot, step.markup = picture.pk, picture.screenshot, {}
-        step.parsed_target = Target.read(picture.target)
-        return step
 
     @property
     def target_top(self) -> int:

@@ -1,14 +1,17 @@
 """What a procedure has for each language: its wording, and its screenshots."""
 
+import copy
 from typing import Self
 
 from django.conf import settings
 from django.db import models
 
 from composer.text.documents import TextDocument
+from core.screen.targets import Target
 from infra.models import TeamOwned
 from procedures import rich_text
 from procedures.models.procedures import Procedure
+from procedures.models.steps import Step
 from recorder.models import Screenshot
 from teams.models import Membership, TeamQuerySet
 
@@ -92,6 +95,13 @@ class StepPicture(TeamOwned):
 
     def __str__(self) -> str:
         return f"{self.procedure} ({self.language})"
+
+    def shown_in(self, step: Step) -> Step:
+        """Return a copy of the step with this screenshot. Its crop and arrows were drawn on another."""
+        shown = copy.copy(step)
+        shown.picture_id, shown.screenshot, shown.markup = self.pk, self.screenshot, {}
+        shown.parsed_target = Target.read(self.target)
+        return shown
 
 
 class PictureRequest(TeamOwned):

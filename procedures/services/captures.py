@@ -16,7 +16,7 @@ from procedures.services.editing import locked_step, require_text
 from teams.models import Membership
 
 Source = Literal["heading", "message", "field", "label", "address"]
-SOURCES: dict[Source, str] = {
+SOURCES: dict[Source, object] = {
     "heading": _("A heading"),
     "message": _("The app’s message"),
     "field": _("The field named…"),

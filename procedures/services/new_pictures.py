@@ -1,6 +1,7 @@
 """New screenshots that an editor's run takes: for the app in another language, or after its redesign."""
 
 from collections.abc import Collection
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -31,7 +32,12 @@ def propose(step: Step, target: Target, picture: Picture, app_language: str | No
     if language is None:
         return  # Nobody can read the guide in that language.
     procedure = step.version.procedure
-    own = {"procedure": procedure, "step": step.key, "language": language, "is_accepted": False}
+    own: dict[str, Any] = {
+        "procedure": procedure,
+        "step": step.key,
+        "language": language,
+        "is_accepted": False,
+    }
     screenshot = store_screenshot(step.team_id, picture, scope=procedure.pk)
     with transaction.atomic():
         replaced = screenshots_in(StepPicture.objects.filter(**own))

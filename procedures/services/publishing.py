@@ -1,5 +1,7 @@
 """Review, publishing, archiving, deletion and restoring of procedures."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.urls import reverse
@@ -62,7 +64,12 @@ def decide_review(member: Membership, procedure: Procedure, *, is_approved: bool
             member, Kind.PUBLISHED, say("approved a draft of “{title}”.", title=draft.title), procedure
         )
     for asker in Membership.objects.filter(team=member.team, user=review.asked_by):
-        facts = {"title": draft.title, "by": member.user, "text": answer, "is_approved": is_approved}
+        facts: dict[str, Any] = {
+            "title": draft.title,
+            "by": member.user,
+            "text": answer,
+            "is_approved": is_approved,
+        }
         mail.send(asker, "verdict", _review_page(procedure), **facts)
     return review
 

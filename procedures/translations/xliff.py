@@ -42,7 +42,7 @@ def write(
                 unit.append(to_markup("target", targets[at], source))
             etree.SubElement(unit, "note").text = words(passage.place)
             unit.tail = "\n"
-    return etree.tostring(root, encoding="utf-8", xml_declaration=True)
+    return bytes(etree.tostring(root, encoding="utf-8", xml_declaration=True))
 
 
 def read(content: bytes, procedure: Procedure, language: str, passages: Sequence[Passage]) -> Read:

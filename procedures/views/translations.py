@@ -48,10 +48,9 @@ def languages(request: MemberRequest, pk: UUID) -> HttpResponse:
         "languages": settings.LANGUAGES,
         "rows": rows,
         "waiting": [
-            (number, step, step.with_picture(row), row)
-            for number, step, row in new_pictures.waiting(procedure)
+            (number, step, row.shown_in(step), row) for number, step, row in new_pictures.waiting(procedure)
         ],
-        "wants_pictures": procedure.picture_requests.filter(user=request.user).exists(),
+        "wants_pictures": procedure.picture_requests.filter(user=request.member.user).exists(),
     }
     return render(request, "procedures/languages.html", context)
 
@@ -112,7 +111,7 @@ def xliff(request: MemberRequest, pk: UUID, language: str) -> HttpResponse:
 def request_pictures(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure = editable(request, pk)
     if "cancel" in request.POST:
-        procedure.picture_requests.filter(user=request.user).delete()
+        procedure.picture_requests.filter(user=request.member.user).delete()
     else:
         new_pictures.request(request.member, procedure)
     return redirect("procedures:languages", pk)

@@ -54,7 +54,7 @@ class Webhook(TeamOwned):
 
     @property
     def event_labels(self) -> list[str]:
-        return [Event(each).label for each in self.events]
+        return [str(Event(each).label) for each in self.events]
 
 
 class Delivery(TeamOwned):

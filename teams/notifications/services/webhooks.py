@@ -84,6 +84,7 @@ def deliver(delivery_id: UUID) -> None:
     waiting = Delivery.objects.filter(pk=delivery_id, status=Delivery.Status.WAITING)
     if (delivery := waiting.select_related("webhook").first()) is None:
         return
+    outcome: str
     try:
         answer = posting.post(delivery.webhook.url, *_sign(delivery))
         succeeded, outcome = 200 <= answer < 300, say("It answered {status}.", status=answer)
