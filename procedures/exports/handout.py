@@ -16,9 +16,8 @@ from composer.text.plain import from_plain, map_texts, with_lead
 from core import limits
 from core.errors import Conflict
 from core.messages import say_count
-from infra.languages import words
+from infra.languages import active_language, words
 from procedures.exports.pictures import render_picture
-from procedures.exports.typesetting import active_language
 from procedures.localising import localise
 from procedures.models import Collection, Step, Version
 from procedures.notes import with_notes

@@ -14,6 +14,8 @@ from django.conf import settings
 from django.utils import translation
 from PIL import Image
 
+from infra.languages import active_language
+
 # Japanese, Korean and Chinese draw the same characters differently. Their own letters tell them apart.
 _OWN_LETTERS = {"ja": "[\u3040-\u30ff\uff66-\uff9f]", "ko": "[\uac00-\ud7af]"}
 
@@ -36,10 +38,6 @@ def typeset(template: str, data: Mapping[str, object], files: Mapping[str, bytes
 def to_image(template: str, **data: object) -> Image.Image:
     """Set a page whose points are pixels."""
     return Image.open(io.BytesIO(typeset(template, data, {}, format="png", ppi=72))).convert("RGBA")
-
-
-def active_language() -> str:
-    return translation.get_language() or settings.LANGUAGE_CODE
 
 
 def is_right_to_left(text: str, default: bool = False) -> bool:

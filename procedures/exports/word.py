@@ -13,8 +13,8 @@ from docx.shared import Cm, Emu, Pt, RGBColor
 from docx.text.run import Run
 
 from composer.text.elements import to_elements
+from infra.languages import active_language
 from procedures.exports.handout import Booklet, Handout
-from procedures.exports.typesetting import active_language
 from procedures.exports.word_text import CODE, CODE_BLOCK, LINK, TextWriter, add_property
 from recorder.images import Picture
 

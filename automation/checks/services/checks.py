@@ -40,7 +40,7 @@ OVERDUE = say_count(
 def run_check(check: Check, procedures: Sequence[Procedure], config: CheckConfig) -> Iterator[CheckResult]:
     """Check each procedure and yield its result. A failure in one does not affect the others."""
     results = _begin(check, procedures)
-    problem = INTERRUPTED
+    problem: str = INTERRUPTED
     try:
         for result in results:
             began = time.monotonic()

@@ -2,21 +2,18 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
-from core.messages import Message, from_json, to_json, with_values_changed
+from core.messages import Message, from_json, to_json
 from core.screen.elements import MASK
 from core.screen.text_eraser import Eraser, strings_in
 
 
 class MessageEraser(Eraser):
     def text(self, text: str, mask: str = MASK) -> str:
-        erase = partial(super().text, mask=mask)
         # A value alone does not show that its sentence is spared.
-        if self._spared and erase(text) == text:
-            return text
-        return with_values_changed(text, erase)
+        is_spared = self._spared and super().text(str(text), mask) == text
+        return text if is_spared else super().text(text, mask)
 
     def document(self, data: Any, key: str = "") -> Any:
         if (message := _as_message(data)) is not None:
