@@ -109,12 +109,23 @@ function matchesSignature(wanted: Facts, facts: Facts): boolean {
   );
 }
 
+/** Whether the page's title and a heading both have the record's number. Its text is full of other numbers. */
+function isHeadedByNumber(name: string, neighbours: string[]): boolean {
+  const numbersIn = (text: string): string[] => text.match(/\d+(?:[.,:/-]\d+)*/g) ?? [];
+  const headings = [...document.querySelectorAll("h1, h2")].filter((each) => each.checkVisibility());
+  const headed = headings.flatMap((each) => numbersIn(visibleText(each)));
+  // In the title it has to be a word of its own, since “Q4” is not about record 4.
+  const isInTitle = paddedWords(document.title).includes(paddedWords(name));
+  return isInTitle && headed.includes(name) && !neighbours.some((each) => headed.includes(each));
+}
+
 /**
  * Whether the page names this record more often than any neighbour, since a list names them all alike.
  *
  * "Ann Lee-Smith" does not count for "Ann Lee".
  */
 function isPageAbout(name: string, neighbours: string[]): boolean {
+  if (isHeadedByNumber(name, neighbours)) return true;
   let text = paddedWords(visibleText(document.body));
   const counts = new Map<string, number>();
   for (const each of [...new Set([name, ...neighbours].map(paddedWords))].sort(

@@ -11,6 +11,7 @@ import { labelsOf } from "./labels";
 import { iconIn, markupOf } from "./markup";
 import { cleanText, dialogName, nameOf, textBeforeActions, textOf } from "./names";
 import { refOf } from "./refs";
+import { isRelativeTime } from "./relative-times";
 import { isControlRole, isDialogRole, isLandmarkRole } from "./roles";
 import { stateOf } from "./states";
 import { drawnChildren, parentOf } from "./tree";
@@ -38,6 +39,11 @@ export interface ScannedElement {
   isControl: boolean;
 }
 
+interface RowName {
+  cell: Element;
+  text: string;
+}
+
 interface WalkInfo {
   role: string | undefined;
   xpath: string;
@@ -54,6 +60,8 @@ export function contextWithin(
   role: string | undefined,
   outer: AncestorContext,
 ): AncestorContext {
+  const heading = outer.row && pairedHeadingOf(element);
+  if (heading) return { ...outer, row: () => textOf(heading).slice(0, NEARBY_CHARS) };
   if (!role) return outer;
   if (isControlRole(role)) return outer.inControl ? outer : { ...outer, inControl: true };
   if (isLandmarkRole(role)) return { ...outer, landmark: role };
@@ -140,23 +148,57 @@ function lazyRowText(row: Element): () => string {
 /** Return the cell that names the row which a control is in. */
 export function nameCellOf(control: Element): Element | undefined {
   const row = control.closest("tr, [role=row]");
-  return row ? nameOfRow(row)?.cell : undefined;
+  const cell = control.closest("td");
+  return (cell && pairedHeadingOf(cell)) || (row ? nameOfRow(row)?.cell : undefined);
 }
 
-function nameOfRow(row: Element): { cell: Element; text: string } | undefined {
+/** Return a cell's own heading, in a form's row that has several pairs of a heading and a value. */
+function pairedHeadingOf(cell: Element): Element | undefined {
+  const heading = cell.localName === "td" ? cell.previousElementSibling : null;
+  if (!(heading?.localName === "th" && heading.previousElementSibling)) return undefined;
+  const cells = [...(cell.parentElement?.children ?? [])];
+  const isPaired = cells.every((each, at) => each.localName === (at % 2 ? "td" : "th"));
+  return isPaired && !cell.closest("table")?.tHead && textOf(heading) ? heading : undefined;
+}
+
+function nameOfRow(row: Element): RowName | undefined {
   if (row.parentElement?.localName === "thead" || row.firstElementChild?.role === "columnheader")
     return undefined;
   const cells = drawnChildren(row).filter((node) => node instanceof Element);
   // A cell across the whole table holds a form or details, and is no record.
   if (cells.length === 1 && Number(cells[0]?.getAttribute("colspan")) > 1) return undefined;
   const header = cells.find((cell) => cell.localName === "th" || cell.role === "rowheader");
-  for (const cell of header ? [header, ...cells] : cells) {
+  const names = namesIn(header ? [header, ...cells] : cells);
+  const first = names.next().value;
+  if (!(first && first.cell !== header && isAnAge(first))) return first;
+  // An age changes by itself, and many rows share it.
+  const others = [...names].filter((each) => !isAnAge(each));
+  return others.find(({ cell }) => holdsATitle(cell)) ?? others[0] ?? first;
+}
+
+function* namesIn(cells: Element[]): Generator<RowName, undefined> {
+  for (const cell of cells) {
     const text =
       holdsOnlyACheckbox(cell) || holdsACommand(cell) ? "" : asShown(textBeforeActions(cell), cell);
     // A dash stands for an empty cell.
-    if (/[^\s\p{Pd}]/u.test(text)) return { cell, text: text.slice(0, NEARBY_CHARS) };
+    if (/[^\s\p{Pd}]/u.test(text)) yield { cell, text: text.slice(0, NEARBY_CHARS) };
   }
-  return undefined;
+}
+
+const isAnAge = ({ cell, text }: RowName): boolean => isRelativeTime(text) && !cell.querySelector("a[href]");
+
+/** Whether a cell has a link with words of its own. A row's last cell is more likely to have a command. */
+function holdsATitle(cell: Element): boolean {
+  if (!(cell.nextElementSibling && cell.querySelector("a[href]"))) return false;
+  const twin = twinOf(cell);
+  return !twin || textOf(twin) !== textOf(cell);
+}
+
+/** Return the cell in the same place in a neighbouring row. */
+function twinOf(cell: Element): Element | undefined {
+  const row = cell.parentElement;
+  const neighbour = row?.nextElementSibling ?? row?.previousElementSibling;
+  return neighbour?.children[[...(row?.children ?? [])].indexOf(cell)];
 }
 
 /** Replace a link's label for screen readers, such as “Edit Ann”, by the part of it that the cell shows. */
@@ -169,10 +211,9 @@ function asShown(text: string, cell: Element): string {
 /** Whether a cell has a command such as “Edit”: a button or a link with an icon, which the next row has too. */
 function holdsACommand(cell: Element): boolean {
   const picture = cell.querySelector("button, a :is(img, svg, i)");
-  const [row, words] = [cell.parentElement, picture && textOf(cell)];
-  if (!(row && picture && words && cell.nextElementSibling)) return false;
-  const neighbour = row.nextElementSibling ?? row.previousElementSibling;
-  const twin = neighbour?.children[[...row.children].indexOf(cell)];
+  const words = picture && textOf(cell);
+  if (!(picture && words && cell.nextElementSibling)) return false;
+  const twin = twinOf(cell);
   return twin ? textOf(twin) === words : words.split(" ").includes(picture.getAttribute("alt") ?? "");
 }
 

@@ -54,7 +54,7 @@ export function describeLists(lists: FoundList[], scan: ElementScan, sought?: st
       .map(({ element }) => element);
     const [grid, pager, scroller] = [
       gridOf(list, sought ? comparingWith(sought) : cellText),
-      pagerOf(list.element, pagers, others),
+      pagerOf(list.element, list.rows.length, pagers, others),
       scrollerOf(list),
     ];
     const origin = scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
@@ -129,13 +129,21 @@ function asTable(element: Element): FoundList | undefined {
     row.parentElement?.localName === "thead" ||
     (cellsOf(row).every((cell) => cell.matches("th, [role=columnheader]") || !cell.textContent.trim()) &&
       Boolean(row.querySelector("th, [role=columnheader]")));
-  const first = all.findIndex((row) => !isHeading(row));
+  const first = all.findIndex((row, at) => !isHeading(row) || headsAGroup(row, all[at - 1]));
   const [headings, rest] = first < 0 ? [all, []] : [all.slice(0, first), all.slice(first)];
   const width = Math.max(0, ...all.slice(0, 100).map((row) => cellsOf(row).length));
   // A row that is one wide cell heads a group, or says that there are no records.
   const rows = rest.filter((row) => cellsOf(row).length >= Math.min(width, 2) && !isHeading(row));
   const isLayout = headings.length === 0 && (rows.length === 0 || element.querySelector(TABLE));
   return isLayout ? undefined : { element, rows: rows.slice(0, MAX_ROWS), headings };
+}
+
+/** Whether a row of headings joins the columns of the one above it. A header's lower row divides them. */
+function headsAGroup(row: Element, above: Element | undefined): boolean {
+  if (!above || row.parentElement?.localName === "thead") return false;
+  const cells = cellsOf(row);
+  const isWide = (cell: Element) => Number(cell.getAttribute("colspan") ?? cell.ariaColSpan) > 1;
+  return cells.length < cellsOf(above).length && (cells.length === 1 || cells.some(isWide));
 }
 
 const rowIn = (tables: FoundList[], element: Element): boolean =>

@@ -35,15 +35,17 @@ export function findPagers(scan: ElementScan, isInARow: (element: Element) => bo
   ];
 }
 
-/** Return the pager that is nearest to the list in the markup, and no nearer to another. */
-export function pagerOf(list: Element, pagers: Pager[], others: Element[]): Pager | undefined {
+/** Return the pager that is nearest to the list in the markup, and no nearer to another. It shows `size` rows. */
+export function pagerOf(list: Element, size: number, pagers: Pager[], others: Element[]): Pager | undefined {
   const distance = (from: Element, to: Element) =>
     [...selfAndAncestors(from)].findIndex((each) => containsDeep(each, to));
   const own = pagers.filter(({ element }) =>
     others.every((other) => distance(element, other) >= distance(element, list)),
   );
   const nearest = Math.min(...own.map(({ element }) => distance(list, element)));
-  return own.find(({ element }) => distance(list, element) === nearest);
+  const near = own.filter(({ element }) => distance(list, element) === nearest);
+  const byOffset = near[0]?.isCertain ? undefined : near.find(({ element }) => skipsRows(element, size));
+  return byOffset ? { ...byOffset, isCertain: true } : near[0];
 }
 
 const isDisabled = (element: Element): boolean =>
@@ -64,6 +66,17 @@ function countsOn(element: Element): boolean {
   const changed = [...there].filter(([name, value]) => /^\d+$/.test(value) && here.get(name) !== value);
   const [name = "", value] = changed[0] ?? [];
   return changed.length === 1 && Number(value) === Number(here.get(name) ?? 1) + 1;
+}
+
+/** Whether a link has an offset that rises by the rows shown. A first page may have none, and another path. */
+function skipsRows(element: Element, size: number): boolean {
+  if (!(element instanceof HTMLAnchorElement && element.origin === location.origin && size > 1)) return false;
+  const [there, here] = [new URLSearchParams(element.search), new URLSearchParams(location.search)];
+  const changed = [...there].filter(([name, value]) => /^\d+$/.test(value) && here.get(name) !== value);
+  const rises = ([name, value]: [string, string]) => Number(value) === Number(here.get(name) ?? 0) + size;
+  // The link may spell out numbers that this address leaves to their defaults, such as the size of a page.
+  const shared = changed.filter(([name]) => here.has(name));
+  return shared.length < 2 && (shared[0] ? shared : changed).some(rises);
 }
 
 /** Find the rows of page numbers. The present one is no control, or is marked, or alone has another class. */
