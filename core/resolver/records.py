@@ -15,7 +15,7 @@ from core.resolver.translation import is_translated
 from core.screen.bindings import Record
 from core.screen.elements import Element, Screen
 from core.screen.targets import Target
-from core.screen.urls import url_pattern
+from core.screen.urls import ANY_ID, is_id, query_of, url_pattern, without_number
 
 # A list's first rows may be headers or totals.
 RECORDS_TRIED = 3
@@ -61,11 +61,62 @@ def controls_of_records(
     target: Target, record: Record, screen: Screen, *, careful: bool = False
 ) -> list[Element]:
     """Return each record's control that has the target's label or, in another language, its markup."""
+    if not careful and (links := find_own_links(target, record, screen)):
+        return links
     for variant in target_variants(target):
         if variant.element and (members := find_counterparts(variant.element, record, screen)):
             return members
     is_by_markup = record.by != "label" and is_translated(target, screen)
     return list(find_in_each_item(target, screen, careful=careful)) if is_by_markup else []
+
+
+def find_own_links(target: Target, record: Record, screen: Screen) -> list[Element]:
+    """Return the link in the target's place in each row, if its label and address are its record's own.
+
+    A title is such a link, where another cell names the row. Not for a step that may write, since “Lock” and
+    “Unlock” share a place too.
+    """
+    recorded = target.control
+    label = fold(recorded.label)
+    if record.by != "row" or not (_is_a_rows_link(recorded) and _leads_to_one_record(recorded, record)):
+        return []
+    if mentions(label, record.of(recorded)) and not is_id(record.of(recorded)):
+        return []  # A label that has the row's name is found by that.
+    if any(fold(each.label) == label and each.row != recorded.row for each in target.lookalikes or ()):
+        return []
+    column = _column_of(recorded, record)
+    links = [
+        each
+        for each in screen.elements
+        if _is_a_rows_link(each) and record.of(each) and _column_of(each, record) == column
+    ]
+    labels = [fold(each.label) for each in links]
+    # Commands repeat down a column, and titles seldom do.
+    are_own = all(labels) and 2 * len(set(labels)) > len(labels)
+    has_moved = label not in labels and any(
+        fold(each.label) == label and each.row and _address_of(each, record) == column[0]
+        for each in screen.elements
+    )
+    return links if label and are_own and not has_moved else []
+
+
+def _leads_to_one_record(link: Element, record: Record) -> bool:
+    ids = filter(is_id, query_of(link.attr("href")).values())
+    return _address_of(link, record).endswith(ANY_ID) or any(ids)
+
+
+def _column_of(link: Element, record: Record) -> tuple[object, ...]:
+    """Return what the links in one column share. A query's words may name a command."""
+    table = re.sub(r"\[\d+\]", "", (link.xpath or "").rpartition("/tr[")[0])
+    words = {key: value for key, value in query_of(link.attr("href")).items() if value.isalpha()}
+    place = (table, place_in_row(link, record), link.landmark, link.dialog is None)
+    return _address_of(link, record), words, place
+
+
+def _address_of(link: Element, record: Record) -> str:
+    """Return a link's path without its record. In a row, `/case7` is like `/case100`, which is all an id."""
+    pattern = without_number(url_pattern(link.attr("href"), [record.of(link)]))
+    return re.sub(rf"[^/]+(?={re.escape(ANY_ID)})", "", pattern) if record.by == "row" else pattern
 
 
 def find_counterparts(element: Element, record: Record, screen: Screen) -> list[Element]:
@@ -128,9 +179,8 @@ def _names_of(element: Element, record: Record) -> list[str]:
 
 
 def _signature(element: Element, record: Record) -> tuple[object, ...]:
-    record_name = record.of(element)
     label = "" if element.tag == "tr" else stable_text(remove_phrase(element.label, record.name_of(element)))
-    address = url_pattern(element.attr("href"), [record_name]) if element.is_link else ""
+    address = _address_of(element, record) if element.is_link else ""
     name = re.sub(r"\d+", "0", element.attr("name"))
     # With no words of its own, a control is known by its icon or its place in the list.
     is_known = label or name or address or element.role == "option"

@@ -173,3 +173,16 @@ def test_a_run_that_has_written_outside_a_loop_is_not_begun_again():
     ):
         state, _ = advance(state, each)
     assert state.status == "stopped"
+
+
+def test_a_person_may_leave_out_most_rows_and_the_run_names_them():
+    world = World(3)
+    seen = world.screen()
+    rows = [each.replace(name=each.name * (at == 1)) for at, each in enumerate(seen.finding.listed.rows)]
+    listed = seen.finding.listed.replace(header=["Name"], rows=rows)
+    for _ in range(2):
+        world.tell(seen.replace(finding=seen.finding.replace(listed=listed)))
+        assert (world.state.loop, world.state.attempt.options) == (None, ["Leave those rows out"])
+    world.tell(Pressed(button="confirm", option=0))
+    assert world.run().outcomes == {"row 0": "skipped", "row 1": "done", "row 2": "skipped"}
+    assert not world.state.is_verified

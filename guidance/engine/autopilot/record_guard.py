@@ -1,5 +1,6 @@
 """Guards that the record on screen is the wanted one, and not a neighbour that looks the same."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -12,11 +13,13 @@ from core.resolver.records import (
     controls_of_records,
     filter_by_record,
     find_counterparts,
+    find_own_links,
     matches_wildcard,
     name_parts,
 )
 from core.screen.elements import DIALOG_ROLES, FIELD_ROLES, Element, Screen
 from core.screen.events import ENTRIES, MOVES
+from core.screen.urls import segments
 from guidance.engine.autopilot import dragging, lookalikes
 from guidance.engine.autopilot_state import OpenedRecord
 from guidance.engine.state import State
@@ -90,7 +93,8 @@ def _is_the_same_part(step: StepPlan, sought: str, name: str) -> bool:
 def opened_record(step: StepPlan, own: Element, screen: Screen) -> OpenedRecord | None:
     if not ((record := step.binding.record) and _opens_a_record(step)):
         return None
-    name, listed = record.name_of(own), find_counterparts(own, record, screen)
+    name, links = record.name_of(own), find_own_links(step.target, record, screen) if step.target else []
+    listed = links or find_counterparts(own, record, screen)
     return OpenedRecord(name=name, neighbours=most_similar(name, map(record.name_of, listed)))
 
 
@@ -118,7 +122,7 @@ def confirm_record(state: State, steps: Sequence[StepPlan], own: Element | None,
     others = {*map(record.name_of, listed), *(remembered.neighbours if remembered else ())}
     # What was typed to find it says nothing about what was opened.
     ignored = {each.ref for each in (*listed, *_search_fields(opener, steps, screen))}
-    rest = (each for each in screen.elements if each.ref not in ignored)
+    rest = (_with_number_apart(each, screen) for each in screen.elements if each.ref not in ignored)
     if found := identify_record(name, others, own, rest):
         return found
     if not listed and fold(_first_value(screen)) == fold(name):
@@ -128,6 +132,16 @@ def confirm_record(state: State, steps: Sequence[StepPlan], own: Element | None,
     if (page := steps[state.index].binding.page) and page.slot.key in state.known:
         return Finding(name)  # The page's address identifies the record.
     return Finding(name, is_unseen=True, neighbours=most_similar(name, others))
+
+
+def _with_number_apart(element: Element, screen: Screen) -> Element:
+    """Read the heading “Case7” as “Case 7” on the page `/case7`. Elsewhere, “Q4” is not about record 4."""
+    if element.role != "heading":
+        return element
+    found = re.fullmatch(r"([^\W\d]+)(\d+)", "".join(segments(screen.url)[-1:]))
+    if not (found and mentions(element.label, found[0])):
+        return element
+    return element.replace(name=f"{found[1]} {found[2]}")
 
 
 def _first_value(screen: Screen) -> str:

@@ -24,6 +24,8 @@ def collect(state: State, finding: Finding, *, keeps_rows: bool = True) -> tuple
         return prompts.ask(state, finding.doubt or ""), None
     if listed.is_scrolled and not walk.is_from_top:
         return moves.begin(state, walk, "top", finding), None
+    if state.spec.kind == "read" and walk.rows and listed.rows and set(walk.header).isdisjoint(listed.header):
+        return moves.give_up(state, walk.replace(rows=[]), OTHER_COLUMNS), None
     walk = _with_rows(walk, listed) if keeps_rows else walk
     if is_too_large(table_of(walk)):
         return moves.give_up(state, walk.replace(rows=[]), TOO_LARGE), None
@@ -32,6 +34,7 @@ def collect(state: State, finding: Finding, *, keeps_rows: bool = True) -> tuple
     return state, walk
 
 
+OTHER_COLUMNS = "This page of the list has none of the columns of the pages before it."
 TOO_LARGE = f"A run reads at most {limits.TABLE_ROWS:,} rows and {limits.TABLE_CHARS:,} characters."
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from core.language.text import fold, stable_text
 from core.resolver import find_element
-from core.resolver.records import find_record_controls, place_in_row
+from core.resolver.records import find_own_links, find_record_controls, place_in_row
 from core.resolver.sameness import is_same_label
 from core.screen.elements import Element, Screen
 from core.screen.lists import ListedRow, ListTarget, PageList
@@ -51,10 +51,10 @@ def view_of(found: Found, step: StepPlan, screen: Screen, loop: Loop | None) -> 
         view = _with_next(view, listed, step.destination, screen)
     if loop is None:
         return view.replace(header=listed.header, rows=list(found.rows))
-    here, waiting = {(each.name, each.identity) for each in found.rows}, loop.waiting
+    here, waiting = {(each.name, each.identity) for each in found.rows if each.name}, loop.waiting
     known = {(each.name, each.identity) for each in loop.rows}
     # A row may have lost its control or changed its name, and a namesake may have come.
-    matched = [each.cells for each in found.rows if (each.name, each.identity) in known]
+    matched = [each.cells for each in found.rows if each.name and (each.name, each.identity) in known]
     rest = [row for row in listed.rows if row.cells not in matched]
     marks = {mark for row in rest for mark in (*row.cells, identity_of(row, "", screen)) if mark}
     return view.replace(
@@ -93,11 +93,12 @@ def _find_pointed(target: ListTarget, lists: Sequence[PageList]) -> Found:
 
 
 def _find_records(step: StepPlan, screen: Screen, lists: Sequence[PageList], pointed: Found | None) -> Found:
-    """Return the list whose rows have the step's control, and those rows."""
+    """Return the list whose rows have the step's control, and its rows. One that lacks it has no name."""
     record, target = step.binding.record, step.target
     assert record
     assert target
-    members = find_record_controls(target, record, screen, careful=True).members
+    links = [] if step.is_careful else find_own_links(target, record, screen)
+    members = links or find_record_controls(target, record, screen, careful=True).members
     # A row may link to its record twice, by its number and by its title.
     place = place_in_row(target.control, record)
     linked = {each.attr("href") for each in members if each.is_link and place_in_row(each, record) == place}
@@ -109,13 +110,13 @@ def _find_records(step: StepPlan, screen: Screen, lists: Sequence[PageList], poi
 
     def records_in(listed: PageList) -> list[SeenRow]:
         named = ((row, {names[ref] for ref in row.refs if ref in names}) for row in listed.rows)
-        return [_seen(row, screen, *own) for row, own in named if len(own) == 1]
+        return [_seen(row, screen, own.pop() if len(own) == 1 else "") for row, own in named]
 
     if pointed:
         holders = [pointed.listed] if pointed.listed else []
     else:
         recorded = [each for each in lists if (target.control.xpath or "").startswith(f"{each.xpath}/")]
-        holders = _outermost([each for each in lists if records_in(each)])
+        holders = _outermost([each for each in lists if any(row.name for row in records_in(each))])
         if len(holders) != 1:
             # No row on this page may have the control, as when all of them have been done.
             holders = [each for each in holders if each in recorded] or holders or _outermost(recorded)

@@ -6,7 +6,7 @@ from typing import TypeVar
 from core.language.text import shorten
 from core.screen.typed_values import items_of
 from guidance.engine.logic import collecting, moves, prompts
-from guidance.engine.logic_state import Finding, ListView, Loop, Outcome, Row, RowOutcome, Walk
+from guidance.engine.logic_state import Finding, ListView, Loop, Outcome, Row, RowOutcome, SeenRow, Walk
 from guidance.engine.screen_observation import ScreenObservation, Value
 from guidance.engine.state import State
 from guidance.engine.write_state import worst_writes
@@ -16,7 +16,11 @@ _Item = TypeVar("_Item")
 BEST_FIRST: list[Outcome] = ["omitted", "assumed", "verified", "unchecked", "skipped"]
 GO_ON = "Go on from this page"
 NO_CONTROL = "The list has rows, but none has the control that the next steps use."
+LEFT_OUT = "I did not find the control that the next steps use in this row."
+LEAVE_OUT = "Leave those rows out"
 SUMMARY_CHARS = 100
+# How many of the rows that would be left out a question names.
+ROWS_NAMED = 3
 
 
 def on_screen(state: State, observed: ScreenObservation, finding: Finding) -> State:
@@ -29,21 +33,51 @@ def on_screen(state: State, observed: ScreenObservation, finding: Finding) -> St
 
 def begin(state: State, walk: Walk, finding: Finding) -> State:
     """Begin the loop with the rows that have been collected."""
-    rows = [
-        Row(name=each.name, identity=each.identity, summary=_summary(each.name, each.cells))
-        for each in walk.rows
-    ]
+    loop = _loop_of(state, walk)
+    rows = [loop.rows[at] for at in loop.waiting]
     if problem := NO_CONTROL if walk.has_rows and not rows else _problem_with(state, rows):
         return moves.give_up(state, walk.replace(rows=[]), problem)
-    state = state.with_loop(
-        loop := Loop(step=state.index, rows=rows, url=walk.url, selector=walk.selector, pages=walk.pages)
-    )
+    if doubt := _doubt_about(walk):
+        return _ask_to_leave_out(state, walk.replace(problem=doubt, move=None))
+    state = state.with_loop(loop)
     if not rows:
         return state.end_step("verified")
     listed = finding.listed or ListView()
     if walk.pages == 1 and (rows[0].name, rows[0].identity) in [(r.name, r.identity) for r in listed.rows]:
-        return open_row(state, loop.replace(last_url=finding.url), 0)
+        return open_row(state, loop.replace(last_url=finding.url), loop.waiting[0])
     return _start_again(moves.arrive(state, walk) if walk.move else state, loop, finding)
+
+
+def leave_out(state: State, walk: Walk) -> State:
+    """Begin the loop although most rows lack its control, since a person has said so."""
+    return state.with_loop(_loop_of(state, walk)).rewind_to(state.index)
+
+
+def _loop_of(state: State, walk: Walk) -> Loop:
+    rows = list(map(_row_of, walk.rows))
+    return Loop(step=state.index, rows=rows, url=walk.url, selector=walk.selector, pages=walk.pages)
+
+
+def _row_of(seen: SeenRow) -> Row:
+    """Return a waiting row or, if it lacks the loop's control, a skipped one, which the results name."""
+    row = Row(name=seen.name, identity=seen.identity, summary=_summary(seen.name, seen.cells))
+    return row if seen.name else row.replace(name=row.summary, outcome="skipped", reason=LEFT_OUT)
+
+
+def _doubt_about(walk: Walk) -> str | None:
+    """Return a doubt if most rows lack the loop's control, since it may only have been missed in them."""
+    lacking = [each for each in walk.rows if not each.name]
+    if 2 * len(lacking) <= len(walk.rows):
+        return None
+    names = ", ".join(f"“{shorten(_summary('', each.cells), 60)}”" for each in lacking[:ROWS_NAMED])
+    return (
+        f"I did not find the control that the next steps use in {len(lacking):,} of the list’s "
+        f"{len(walk.rows):,} rows, such as {names}. None was done."
+    )
+
+
+def _ask_to_leave_out(state: State, walk: Walk) -> State:
+    return prompts.ask(state.replace(walk=walk), walk.problem or "", [LEAVE_OUT])
 
 
 def open_row(state: State, loop: Loop, at: int) -> State:
@@ -113,6 +147,8 @@ def finish(state: State, loop: Loop) -> State:
 
 
 def _collect(state: State, observed: ScreenObservation, finding: Finding) -> State:
+    if state.walk and state.walk.problem and state.walk.problem == _doubt_about(state.walk):
+        return _ask_to_leave_out(state, state.walk)
     if not (observed.is_on_page or (state.walk and state.walk.move)):
         return prompts.elsewhere(state)
     state, walk = collecting.collect(state, finding)

@@ -26,9 +26,8 @@ from guidance.engine.step_plans import StepPlan
 
 def observe(state: State, steps: Sequence[StepPlan], screen: Screen) -> ScreenObservation:
     step, reading = steps[state.index], screen.reading
-    observed = ScreenObservation(
-        step=state.index, preconditions=_page_verdicts(step.rows_from or step, screen)
-    )
+    verdicts = _page_verdicts(step.rows_from or step, screen, is_later=_is_a_later_page(state, step, screen))
+    observed = ScreenObservation(step=state.index, preconditions=verdicts)
     is_answer = reading is not None and reading.step == state.index + 1
     is_quiet = bool(is_answer and reading and reading.is_quiet and reading.turn == (state.turn or 0))
     finding = Finding(url=screen.url or "", document=screen.document or "", is_quiet=is_quiet)
@@ -45,10 +44,19 @@ def observe(state: State, steps: Sequence[StepPlan], screen: Screen) -> ScreenOb
     return observed.replace(values=read, finding=finding if is_quiet else finding.replace(holds=None))
 
 
-def _page_verdicts(step: StepPlan, screen: Screen) -> list[Verdict]:
-    verdicts = [
-        validate_precondition(each, screen) for each in step.preconditions if isinstance(each, UrlMatches)
-    ]
+def _is_a_later_page(state: State, step: StepPlan, screen: Screen) -> bool:
+    """Whether the run has come here by turning the list's pages, whose addresses may be of any form."""
+    walk, loop = state.walk, state.loop
+    if loop and loop.step == state.index and screen.url == loop.last_url:
+        return True
+    has_turned = walk is not None and (walk.pages > 1 or (walk.move is not None and walk.move.kind == "next"))
+    # Without the list, an error page would pass for its end.
+    return has_turned and lists.find_list(step, screen).listed is not None
+
+
+def _page_verdicts(step: StepPlan, screen: Screen, *, is_later: bool) -> list[Verdict]:
+    addresses = [] if is_later else [each for each in step.preconditions if isinstance(each, UrlMatches)]
+    verdicts = [validate_precondition(each, screen) for each in addresses]
     if step.origins and not any(origin_matches(origin, screen.url) for origin in step.origins):
         verdicts.append(
             Verdict(holds=False, confidence=1, reason=f"{origin_of(screen.url)} is another site.")

@@ -158,6 +158,8 @@ def _on_answer(state: State, answer: str) -> State:
         return _decide(state, answer == DECISION[0], by_person=True)
     if answer == loops.GO_ON and loop:
         return loops.open_row(state, loop, loop.waiting[0])
+    if answer == loops.LEAVE_OUT and walk:
+        return loops.leave_out(state, walk)
     if answer == moves.NO_MORE and walk and walk.move:
         return _on_list_end(state, walk, walk.move.start)
     return state.rewind_to(state.index)
