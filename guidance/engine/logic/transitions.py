@@ -1,6 +1,7 @@
 """Transitions of the steps that Stepmark does itself."""
 
 from core.logic import DECISION, LIST_TESTS
+from core.screen.urls import segments
 from guidance.engine import writes
 from guidance.engine.autopilot_state import Pilot
 from guidance.engine.logic import collecting, loops, moves, prompts
@@ -96,6 +97,9 @@ def _on_screen(state: State, observed: ScreenObservation) -> State:
     options = DECISION if spec.kind == "decide" else None
     if finding.holds is not None:
         return _decide(state, finding.holds)
+    if (back := state.walk) and back.has_jumped and back.move:
+        has_arrived = moves.has_arrived(state, back.move, finding)
+        return _on_list_end(state, back, finding) if has_arrived else moves.show(state, finding)
     if not (observed.is_on_page or (state.walk and state.walk.move)):
         return prompts.elsewhere(state, options)
     if spec.kind == "read" or (spec.logic and spec.logic.test in LIST_TESTS):
@@ -115,6 +119,10 @@ def _decide(state: State, holds: bool, *, by_person: bool = False) -> State:
 
 
 def _on_list_end(state: State, walk: Walk, finding: Finding) -> State:
+    is_away = walk.pages > 1 and segments(finding.url) != segments(walk.url)
+    if is_away and state.spec.kind != "repeat" and not walk.has_jumped and state.specs[state.index + 1 :]:
+        # The next step was recorded on the first page, and may take this one's path for its own result.
+        return moves.begin(state, walk.replace(has_jumped=True), "open", finding, walk.url)
     if state.spec.kind == "decide":
         return _decide(state, bool(state.spec.logic and state.spec.logic.test == "empty"))
     if state.spec.kind == "repeat":

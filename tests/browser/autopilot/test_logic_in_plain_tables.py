@@ -135,7 +135,10 @@ def test_a_list_is_read_across_addresses_unless_a_later_page_lacks_it(desk, runn
     editor = editor_of(FIRST, open_case)
     editor.point(editor.add("read", name="Cases"), backend.url + FIRST, "td a")
     procedure = editor.publish()
-    (table,) = results(desk, runner.run(procedure, step_seconds=4))["tables"]
+    run = runner.run(procedure)
+    # The step after it opens a case on the first page.
+    assert run.execution["outcome"] == "verified", run.ending.reason
+    (table,) = results(desk, run)["tables"]
     assert table["header"] == ["Number", "Age", "Title", "Owner"]
     assert [row[2] for row in table["rows"]] == list(TITLES.values())
 
