@@ -217,11 +217,8 @@ def is_same_path(one: str | None, other: str | None) -> bool:
 
 def _is_same_part(one: str, other: str) -> bool:
     """Whether two path segments match. `*` matches anything, but `{id}` does not match `new`."""
-    return (
-        without_number(one) == without_number(other)
-        or "*" in (one, other)
-        or (ANY_ID in one and ANY_ID in other)
-    )
+    one, other = without_number(one), without_number(other)
+    return one == other or "*" in (one, other) or (ANY_ID in one and ANY_ID in other)
 
 
 def _same_request_in(effect: Effect, among: Sequence[Effect]) -> Effect | None:

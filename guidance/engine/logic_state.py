@@ -18,7 +18,7 @@ RowOutcome = Literal["waiting", "done", "gone", "skipped", "refused", "unknown"]
 """`gone` means that the row had left the list before its turn."""
 
 
-Option = Literal["yes", "no", "go_on", "no_more", "try_again"]
+Option = Literal["yes", "no", "go_on", "leave_out", "no_more", "try_again"]
 """An answer that a step with logic may offer."""
 
 # Earlier releases stored each option's label.

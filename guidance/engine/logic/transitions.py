@@ -2,6 +2,7 @@
 
 from core.logic import LIST_TESTS
 from core.messages import say, say_count, sentences
+from core.screen.urls import segments
 from guidance.engine import writes
 from guidance.engine.autopilot_state import Pilot
 from guidance.engine.logic import collecting, loops, moves, prompts
@@ -97,6 +98,9 @@ def _on_screen(state: State, observed: ScreenObservation) -> State:
     options = DECISION if spec.kind == "decide" else None
     if finding.holds is not None:
         return _decide(state, finding.holds)
+    if (back := state.walk) and back.has_jumped and back.move:
+        has_arrived = moves.has_arrived(state, back.move, finding)
+        return _on_list_end(state, back, finding) if has_arrived else moves.show(state, finding)
     if not (observed.is_on_page or (state.walk and state.walk.move)):
         return prompts.elsewhere(state, options)
     if spec.kind == "read" or (spec.logic and spec.logic.test in LIST_TESTS):
@@ -116,6 +120,10 @@ def _decide(state: State, holds: bool, *, by_person: bool = False) -> State:
 
 
 def _on_list_end(state: State, walk: Walk, finding: Finding) -> State:
+    is_away = walk.pages > 1 and segments(finding.url) != segments(walk.url)
+    if is_away and state.spec.kind != "repeat" and not walk.has_jumped and state.specs[state.index + 1 :]:
+        # The next step was recorded on the first page, and may take this one's path for its own result.
+        return moves.begin(state, walk.replace(has_jumped=True), "open", finding, walk.url)
     if state.spec.kind == "decide":
         return _decide(state, bool(state.spec.logic and state.spec.logic.test == "empty"))
     if state.spec.kind == "repeat":
@@ -163,6 +171,8 @@ def _on_answer(state: State, answer: Option) -> State:
         return _decide(state, answer == "yes", by_person=True)
     if answer == "go_on" and loop:
         return loops.open_row(state, loop, loop.waiting[0])
+    if answer == "leave_out" and walk:
+        return loops.leave_out(state, walk)
     if answer == "no_more" and walk and walk.move:
         return _on_list_end(state, walk, walk.move.start)
     return state.rewind_to(state.index)

@@ -22,6 +22,7 @@ OPTIONS: dict[Option, str] = {
     "yes": say("Yes"),
     "no": say("No"),
     "go_on": say("Go on from this page"),
+    "leave_out": say("Leave those rows out"),
     "no_more": say("There are no more rows"),
     "try_again": say("Try again"),
 }
