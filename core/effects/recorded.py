@@ -217,8 +217,10 @@ def is_same_path(one: str | None, other: str | None) -> bool:
 
 def _is_same_part(one: str, other: str) -> bool:
     """Whether two path segments match. `*` matches anything, but `{id}` does not match `new`."""
-    one, other = without_number(one), without_number(other)
-    return one == other or "*" in (one, other) or (ANY_ID in one and ANY_ID in other)
+    stems = without_number(one), without_number(other)
+    # `/case100` is taken for an id as a whole, and `/case99` is not.
+    ids = stems if ANY_ID in (one, other) else (one, other)
+    return stems[0] == stems[1] or "*" in stems or all(ANY_ID in each for each in ids)
 
 
 def _same_request_in(effect: Effect, among: Sequence[Effect]) -> Effect | None:

@@ -1,8 +1,6 @@
 """The part of a run's state that holds its loops, its way through a list, and the rows that it has read."""
 
-from typing import Annotated, Literal
-
-from pydantic import BeforeValidator
+from typing import Literal
 
 from core.documents import Document
 from core.messages import Text
@@ -20,16 +18,6 @@ RowOutcome = Literal["waiting", "done", "gone", "skipped", "refused", "unknown"]
 
 Option = Literal["yes", "no", "go_on", "leave_out", "no_more", "try_again"]
 """An answer that a step with logic may offer."""
-
-# Earlier releases stored each option's label.
-_FORMER_OPTIONS = {
-    "Yes": "yes",
-    "No": "no",
-    "Go on from this page": "go_on",
-    "There are no more rows": "no_more",
-    "Try again": "try_again",
-}
-StoredOption = Annotated[Option, BeforeValidator(lambda each: _FORMER_OPTIONS.get(each, each))]
 
 
 class SeenRow(Document):

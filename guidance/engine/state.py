@@ -15,7 +15,7 @@ from core.screen.events import GESTURES, EventType
 from core.screen.geometry import Rect
 from core.screen.targets import Target
 from guidance.engine.autopilot_state import ActionAttempt, Pilot
-from guidance.engine.logic_state import Loop, Outcome, StoredOption, Table, Walk
+from guidance.engine.logic_state import Loop, Option, Outcome, Table, Walk
 from guidance.engine.screen_observation import (
     Choice,
     Drop,
@@ -187,7 +187,7 @@ class Attempt(Document):
     rejection: Rejection | None = None
     corrected: list[str] | None = None
     """The refs of the fields that the person has changed since the form was rejected."""
-    options: list[StoredOption] | None = None
+    options: list[Option] | None = None
     """The answers that a step with `logic` offers, since it cannot go on by itself."""
     is_timed: bool | None = None
     """Whether a waiting step's time has begun to run."""
