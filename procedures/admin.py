@@ -6,7 +6,7 @@ from django.db import models, transaction
 from django.db.models import QuerySet
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from core import limits
@@ -18,10 +18,12 @@ from infra.languages import words
 from infra.web.forms import refusals_shown_in
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts, editing, publishing, search, step_order
+from recorder.forms import ACTIONS
 from teams.admin_site import TeamAdmin, TeamInline, service_action, thumbnail
 from teams.models import Membership
 
 STEP_FIELDS = ["heading", "instruction", "alt_text", "example", "is_optional", "access"]
+ACTION_LABELS: dict[Any, Any] = ACTIONS | {"gap": pgettext_lazy("kind of action", "Gap")}
 
 
 @admin.display(description=_("Screenshot"))
@@ -33,6 +35,22 @@ def picture(step: Step) -> str:
 def classification(step: Step) -> str:
     answer = step.classification
     return f"{words(ACCESS_LABELS[answer.access])}. {words(answer.evidence)}" if answer else ""
+
+
+@admin.display(description=_("Action"))
+def action(step: Step) -> str:
+    return str(ACTION_LABELS[step.action])
+
+
+class ActionFilter(admin.SimpleListFilter):
+    title = _("action")
+    parameter_name = "action__exact"
+
+    def lookups(self, request: Any, model_admin: Any) -> list[tuple[str, Any]]:
+        return list(ACTION_LABELS.items())
+
+    def queryset(self, request: Any, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(action=self.value()) if self.value() else queryset
 
 
 class VersionInline(TeamInline):
@@ -197,10 +215,10 @@ class StepAdminForm(DraftForm):
 class StepAdmin(DraftAdmin):
     form = StepAdminForm
     editable = [*STEP_FIELDS, "preconditions", "success_conditions"]
-    fields: ClassVar[Any] = ["version", "position", "kind", "action", picture, *editable, classification]
+    fields: ClassVar[Any] = ["version", "position", "kind", action, picture, *editable, classification]
     fields += ["effects", "url", "target", "binding"]
     list_display = ["instruction", picture, "version", "position"]
-    list_filter = ["kind", "action"]
+    list_filter = ["kind", ActionFilter]
     list_select_related = ["version"]
     search_fields = ["instruction", "heading"]
     actions = [

@@ -136,13 +136,13 @@ def _step_data(step: Step) -> Iterator[Datum]:
     if step.options and step.kind != Step.Kind.REPEAT:
         yield Datum(
             f"{path}.answer",
-            _("Answer to “{words}”").format(words=shorten(step.words, 50)),
+            _("Answer to “{words}”").format(words=shorten(str(step), 50)),
             group,
             step.options[0],
         )
     yield Datum(
         f"{path}.instruction",
-        _("Step {number}: {words}").format(number=number, words=shorten(step.words, 50)),
+        _("Step {number}: {words}").format(number=number, words=shorten(str(step), 50)),
         group,
         step.words,
     )

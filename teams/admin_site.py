@@ -102,7 +102,8 @@ def _message_columns(model: Any) -> dict[str, Callable[[Any], str]]:
 
 class TeamAdmin(TeamScoped, admin.ModelAdmin):
     def get_list_display(self, request: Any) -> Any:
-        return list(map(self._column, super().get_list_display(request)))
+        columns = _message_columns(self.model)
+        return [columns.get(each, each) for each in super().get_list_display(request)]
 
     def get_urls(self) -> list[Any]:
         """Return the URLs without the history page and Django's unnamed redirect from old addresses."""

@@ -8,7 +8,7 @@ from typing import Literal
 from core import limits
 from core.conditions.types import Condition, read_conditions
 from core.errors import Conflict, Invalid
-from core.messages import say, say_count
+from core.messages import Message, say, say_count
 from core.screen.framing import Markup
 from procedures import rich_text
 from procedures.models import Answer, Procedure, Step, Version
@@ -103,6 +103,8 @@ def edit_step(
 
 
 def set_instruction(step: Step, text: str | None, document: object = None) -> None:
+    if isinstance(text, Message):
+        step.reword(text)
     old = step.instruction, step.rich_instruction
     text, step.rich_instruction = rich_text.edited(old, text, document, "rich_instruction")
     if not text or text is not old[0]:

@@ -69,7 +69,7 @@ def compare(old: Version | None, new: Version) -> Comparison:
     matcher = SequenceMatcher(None, then, now, autojunk=False)
     for kind, start, end, new_start, new_end in matcher.get_opcodes():
         gone = [before[key] for key in then[start:end] if key not in after]
-        steps += [StepChange("removed", each, None, [("removed", each.words)], []) for each in gone]
+        steps += [StepChange("removed", each, None, [("removed", str(each))], []) for each in gone]
         has_moved = kind != "equal"
         steps += [_compare_step(before.get(key), after[key], has_moved) for key in now[new_start:new_end]]
     return Comparison(details, steps)
@@ -77,13 +77,13 @@ def compare(old: Version | None, new: Version) -> Comparison:
 
 def _compare_step(old: Step | None, new: Step, has_moved: bool) -> StepChange:
     if old is None:
-        return StepChange("added", None, new, [("added", new.words)], list(_describe_links(None, new)))
+        return StepChange("added", None, new, [("added", str(new))], list(_describe_links(None, new)))
     notes = [
         *([say("Moved from step {number}.", number=old.position + 1)] if has_moved else []),
         *_describe_changes(old, new),
     ]
     is_same = not has_moved and old.fingerprint == new.fingerprint and old.recorded == new.recorded
-    return StepChange("same" if is_same else "changed", old, new, _diff_words(old.words, new.words), notes)
+    return StepChange("same" if is_same else "changed", old, new, _diff_words(str(old), str(new)), notes)
 
 
 def _describe_changes(old: Step, new: Step) -> Iterator[str]:

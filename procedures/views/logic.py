@@ -29,8 +29,7 @@ def add(request: MemberRequest, pk: UUID, key: UUID | None = None) -> HttpRespon
         with refusals_shown_in(form):
             step = logic_steps.add(request.member, procedure, kind=kind, after=key, **form.settings())
             return redirect_to_editor(procedure, step.key)
-    where = _("After step {number}").format(number=at) if at else _("At the start")
-    context = {"procedure": procedure, "form": form, "kind": kind, "title": TITLES[kind], "where": where}
+    context = {"procedure": procedure, "form": form, "kind": kind, "title": TITLES[kind], "number": at}
     return render(request, "procedures/logic.html", context)
 
 
@@ -54,9 +53,6 @@ def change(request: MemberRequest, pk: UUID, key: UUID) -> HttpResponse:
         "kind": step.kind,
         "title": TITLES[step.kind],
         "step": step,
+        "number": step.position + 1,
     }
-    return render(
-        request,
-        "procedures/logic.html",
-        context | {"where": _("Step {number}").format(number=step.position + 1)},
-    )
+    return render(request, "procedures/logic.html", context)

@@ -29,6 +29,7 @@ from core.screen.events import Event, Limitation
 from core.screen.targets import OcrAnchor
 from infra.api.fields import IMAGE, DocumentField, ModelSerializer
 from infra.api.filters import Since
+from infra.languages import words
 from recorder.images import read_data_url
 from recorder.models import Clip, RawWorkflow, RecordedEvent, RecordedScreen, Recording, RecordingClient
 from recorder.services import corrections, recording_clients, recordings, trash
@@ -176,7 +177,8 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
     @events.mapping.post
     def add_event(self, request: Request, pk: UUID) -> Response:
         row = self._add_event(self.get_object(), EventUpload.read(request.data))
-        return Response(RecordedEventSerializer(row, context={"request": request}).data, status=201)
+        stored = RecordedEventSerializer(row, context={"request": request}).data
+        return Response({**stored, "summary": words(stored["summary"])}, status=201)
 
     @extend_schema(request=UploadBatch, responses=BatchReceiptSerializer)
     @action(detail=True, methods=["post"])
@@ -186,7 +188,7 @@ class RecordingViewSet(mixins.CreateModelMixin, TrashingViewSet):
         for at, upload in enumerate(UploadBatch.read(request.data).uploads):
             try:
                 if isinstance(upload, EventUpload):
-                    summaries[upload.event.id or ""] = summary_of(self._add_event(recording, upload))
+                    summaries[upload.event.id or ""] = words(summary_of(self._add_event(recording, upload)))
                 elif isinstance(upload, ScreenUpload):
                     recordings.add_screen(self.member, recording, upload)
                 else:
