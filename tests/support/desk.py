@@ -12,8 +12,8 @@ OWNER = "owner@example.com"
 
 
 class Desk:
-    def __init__(self, server):
-        self.server, self.api = server, server.add_user(OWNER)
+    def __init__(self, server, team="Support"):
+        self.server, self.api = server, server.add_user(OWNER, team)
         self.cookie = {"name": "stepmark_session", "value": self.api.session, "url": server.url}
         self.extension = server.folder / "extension"
         address = f"{server.url}/extension/stepmark-extension.zip"

@@ -37,7 +37,7 @@ sys.path.append({root!r})
 from django.conf import settings
 from tests.support import teams, world
 settings.ALLOWED_HOSTS.append("testserver")
-print(json.dumps(world.{answer}(teams.Colleague("owner"))))
+print(json.dumps(world.{answer}(teams.Colleague("owner"), *{arguments!r})))
 """
 
 
@@ -76,9 +76,10 @@ class Stepmark:
         """An owner, with a token and a portal session."""
         return Api(self.url, *self.run("shell", "-v0", "-c", SIGN_IN.format(email=email, team=team)).split())
 
-    def seeded(self, answer):
+    def seeded(self, answer, *arguments):
         """Adds a team with one of everything. `answer` names the function in `world` that does so."""
-        return json.loads(self.run("shell", "-v0", "-c", SEED_DATA.format(root=str(ROOT), answer=answer)))
+        script = SEED_DATA.format(root=str(ROOT), answer=answer, arguments=arguments)
+        return json.loads(self.run("shell", "-v0", "-c", script))
 
     def __enter__(self):
         return self if self.process else self.start()

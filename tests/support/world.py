@@ -83,7 +83,7 @@ def seed_data(owner, words="Ticket", colleague=None):
     editing.edit_step(member, procedure, second.key, rich_instruction=formatted, alt_text=words)
     for kind in ("question", "tip", "warning", "manual"):
         step_order.add_step(
-            member, procedure, kind=kind, after=second.key, instruction=words, options=[words, "No"]
+            member, procedure, kind=kind, after=second.key, instruction=words, options=[words, "0"]
         )
     template = templates.save_template(
         member, None, name=words, outputs=[output(words, words, ref("user.name"))]
@@ -98,7 +98,7 @@ def seed_data(owner, words="Ticket", colleague=None):
     pointed = first.parsed_target.replace(in_list=ListTarget(selector="tr", header=[words]))
     procedure.draft.steps.filter(key=reading.key).update(target=pointed.as_json())
     publishing.publish(member, procedure)
-    editing.edit_details(member, procedure, description=f"{words}, in a draft")
+    editing.edit_details(member, procedure, description=f"{words} 2")
     publishing.ask_for_review(colleague.member, procedure, note=words)
     folder = library.save_folder(member, None, f"{words} {unique}")
     library.organise(member, procedure, folder=folder, tags=[words[:40], unique], owner=None)
@@ -262,7 +262,7 @@ def _translate(member, procedure, step, words):
 def _batch(member, procedure, words):
     """Its row 1 is one to check."""
     permissions.allow(member, procedure.site, {"batches": "member"})
-    content = workbook([["Subject", words], ["Laptop"], [words]])
+    content = workbook([["Subject", words], ["1"], [words]])
     batch = batches.create(member, procedure, name=words, content=content, locale=Locale("en"))
     batch.rows.filter(number=2).update(number=1, status="unsure", reason=words)
     return batch
@@ -312,13 +312,14 @@ def addresses(objects):
     return {filled(route): name for route, name in routes()}
 
 
-def pages(owner):
+def pages(owner, words="Ticket"):
     """For each address that gives a page, its route's name and a session that sees it."""
     found, user = {}, owner.member.user
-    paths, outside = addresses(seed_data(owner)), Client()
+    paths, outside = addresses(seed_data(owner, words)), Client()
     user.set_password(PASSWORD)
     user.save()
     clients = [outside, owner.portal, *_with_a_second_factor(Colleague("owner", name="careful").member.user)]
+    Team.objects.filter(pk=owner.member.team_id).update(name=words)
     owner.portal.force_login(user)
     owner.portal.post("/account/confirm/", {"password": PASSWORD})
     for path, name in paths.items():
