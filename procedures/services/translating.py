@@ -76,7 +76,8 @@ def require_language(procedure: Procedure, language: str) -> None:
 def set_source_language(member: Membership, procedure: Procedure, language: str) -> None:
     drafts.lock(member, procedure)
     if language != procedure.language:
-        require_language(procedure, language)
+        if language not in other_languages(procedure):
+            raise Invalid(say("Choose one of the offered languages."), field="language")
         if procedure.translations.filter(language=language).exists():
             raise Conflict(
                 say("It has a translation into that language. Empty that first."), field="language"

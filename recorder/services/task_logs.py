@@ -29,7 +29,7 @@ def export_tasks(member: Membership, format: str, workflow_id: UUID | None = Non
     workflows = RefinedWorkflow.objects.visible_to(member).defer("profiles")
     chosen = [get_visible(RefinedWorkflow, member, pk=workflow_id)] if workflow_id else list(workflows)
     activity.log(member, activity.Kind.EXPORTED, say("exported the discovered tasks as an event log."))
-    traces = (trace for each in chosen for trace in _traces_of(member, each))
+    traces = _traces_of(member, chosen)
     if format == "xes":
         xes.write(output := io.BytesIO(), traces)
         return "tasks.xes", output.getvalue()
@@ -38,10 +38,12 @@ def export_tasks(member: Membership, format: str, workflow_id: UUID | None = Non
     return "tasks.csv", write_csv([[xes.CASE, "case:task", *COLUMNS], *texts])
 
 
-def _traces_of(member: Membership, workflow: RefinedWorkflow) -> Iterator[Trace]:
-    (view,) = build_views([workflow], Recording.objects.visible_to(member))
-    words = {each.id: each.activity for each in view.all_steps}
-    raws = RawWorkflow.objects.visible_to(member).filter(workflow=workflow).order_by("started_at", "position")
+def _traces_of(member: Membership, workflows: list[RefinedWorkflow]) -> Iterator[Trace]:
+    views = build_views(workflows, Recording.objects.visible_to(member))
+    words = {each.id: each.activity for view in views for each in view.all_steps}
+    names: dict[UUID | None, str] = {each.pk: each.name for each in workflows}
+    raws = RawWorkflow.objects.visible_to(member).filter(workflow__in=workflows)
+    raws = raws.order_by("-workflow__total_seconds", "workflow", "started_at", "position")
     for raw in raws.defer("profile", "keys").prefetch_related("events").iterator(OCCURRENCES_AT_ONCE):
         events: list[xes.Attributes] = []
         for step, row in zip(raw.path, raw.events.all(), strict=False):
@@ -49,4 +51,4 @@ def _traces_of(member: Membership, workflow: RefinedWorkflow) -> Iterator[Trace]
             url = origin_of(event.url) + url_pattern(event.url) if event.url else ""
             moment = "" if event.timestamp is None else row.occurred_at
             events.append(dict(zip(COLUMNS, [name, moment, event.type, url], strict=True)))
-        yield {"concept:name": str(raw.pk), "task": workflow.name}, events
+        yield {"concept:name": str(raw.pk), "task": names[raw.workflow_id]}, events

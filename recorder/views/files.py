@@ -10,7 +10,7 @@ from uuid import UUID
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from core import limits
@@ -79,6 +79,7 @@ def import_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     return render(request, "recorder/import.html", {"import": started, "form": form})
 
 
+@require_safe
 @member_required
 def task_log(request: MemberRequest, format: str, pk: UUID | None = None) -> HttpResponse:
     return attachment(*export_tasks(request.member, format, pk))

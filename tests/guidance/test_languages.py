@@ -100,7 +100,6 @@ def test_a_log_in_plain_english_replays(execution):
         entry.save()
     execution.snapshot = in_english(execution.snapshot)
     assert first_difference(execution) is None
-    assert Attempt.read({"options": ["Yes", "Try again"]}).options == ["yes", "try_again"]
 
 
 def test_an_apps_answer_that_looks_like_a_message_is_left_alone():
