@@ -102,7 +102,7 @@ def _message_columns(model: Any) -> dict[str, Callable[[Any], str]]:
 
 class TeamAdmin(TeamScoped, admin.ModelAdmin):
     def get_list_display(self, request: Any) -> Any:
-        columns = _message_columns(self.model)
+        columns: dict[Any, Any] = _message_columns(self.model)
         return [columns.get(each, each) for each in super().get_list_display(request)]
 
     def get_urls(self) -> list[Any]:

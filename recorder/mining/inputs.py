@@ -1,7 +1,7 @@
 """Detection of which values are fixed, which are inputs, and which are variables read from a screen."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import eq
 
@@ -91,7 +91,8 @@ class Binder:
             for n, each in actions.items()
         }
         screen_keys = {each.index.key_for(screens[n]) for n, each in actions.items()}
-        part = record_part(list(screens.values()), self.values_in(first)) if len(screen_keys) == 1 else None
+        is_one_screen = len(screen_keys) == 1 or (not is_a_move and _link_follows_address(actions.values()))
+        part = record_part(list(screens.values()), self.values_in(first)) if is_one_screen else None
         if part is None:
             return None
         capture = address_capture(screens[first].url, part)
@@ -220,6 +221,18 @@ class Binder:
                 key = f"{stem}_{number}"
             taken.add(key)
             found.slot = found.slot.replace(key=key, label=label if number == 1 else f"{label} {number}")
+
+
+def _link_follows_address(actions: Iterable[Action]) -> bool:
+    """Whether the pages' paths differ in one part, which their links repeat. Such pages may look unalike."""
+    paths = [
+        (segments(each.before.url), segments((each.event.element or Element()).attr("href")))
+        for each in actions
+    ]
+    if len({len(own) for own, _ in paths}) > 1:
+        return False
+    varying = [at for at in range(len(paths[0][0])) if len({own[at] for own, _ in paths}) > 1]
+    return len(varying) == 1 and all(own[: varying[0] + 1] == link[: varying[0] + 1] for own, link in paths)
 
 
 def _is_independent_of(action: Action, part: str) -> bool:
