@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from playwright.sync_api import Error
 
 from automation.runner.driver import Driver
+from core.screen.urls import segments
 from tests.bench.chores.tasks import Task as Chore
 from tests.support.overlay import surrounds
 from tests.support.stage import Actor, Stage
@@ -152,7 +153,9 @@ class Bench:
             examples = [(binding.get("enters") or binding.get("record", {}).get("slot"), step["example"])]
             if opened := binding.get("opens", {}).get("slot"):
                 keys.add(opened["key"])
-                examples.append((opened, opened.get("default", "")))
+                part = binding["opens"].get("address_part")
+                recorded = segments(step["url"])[part] if isinstance(part, int) else ""
+                examples.append((opened, opened.get("default") or recorded))
             for slot, example in examples:
                 if slot and slot["key"] in keys and example:
                     name, value = replacements.get(example.casefold(), (None, example))
