@@ -8,10 +8,11 @@ from uuid import UUID
 from django.conf import settings
 
 from core.messages import Message, with_value, with_values_changed
+from core.screen.bindings import Binding
 from infra.languages import active_language
 from procedures import rich_text
 from procedures.models import Step, StepPicture, Translation, Version
-from procedures.translations.passages import Passage, detail_passages, step_passages
+from procedures.translations.passages import Passage, answer_key, detail_passages, step_passages
 from recorder.mining.wording import quotable
 
 
@@ -38,7 +39,9 @@ class _Wording:
         row = self.rows.get(passage.key) if passage.text else None
         if row and self.is_outdated(passage):
             self.has_outdated = True
-            row = row if self.takes_outdated and passage.has_the_placeholders_of(row.text) else None
+            # Only an instruction has room for the new original beside it.
+            is_usable = self.takes_outdated and passage.step and passage.has_the_placeholders_of(row.text)
+            row = row if is_usable else None
         return (row.text, row.rich_text) if row else (passage.text, passage.rich)
 
     def is_outdated(self, passage: Passage) -> bool:
@@ -62,6 +65,7 @@ def localise(version: Version) -> Localised:
     shown.is_translation_outdated = wording.has_outdated and wording.takes_outdated
     if any(each.picture_id for each in steps):
         shown.result = None  # It would be the only picture in the recorded language.
+    shown.shown_steps = steps
     return Localised(shown, steps)
 
 
@@ -104,9 +108,16 @@ def _translated(step: Step, wording: _Wording, app_language: str | None) -> Step
     if label := step.label_in(app_language):
         shown.instruction = with_value(shown.instruction, "label", quotable(label))
     if step.kind == Step.Kind.QUESTION:
-        shown.options = [texts[f"{step.key}.answer.{at}"][0] for at in range(len(step.options))]
+        shown.options = [texts[answer_key(step, each)][0] for each in step.options]
     names = {key.removeprefix("value."): text for key, (text, _) in texts.items() if key.startswith("value.")}
-    shown.bound = type(step.bound).read(_with_names(step.binding, names)) if wording.rows else step.bound
+    if (
+        label
+        and (slot := step.bound.enters)
+        and step.parsed_target
+        and names.get(slot.key) == step.parsed_target.label
+    ):
+        names[slot.key] = label
+    shown.bound = Binding.read(_with_names(step.binding, names)) if wording.rows or label else step.bound
     return shown
 
 

@@ -25,8 +25,8 @@ def has_display() -> bool:
 
 def unpack_extension(server: str) -> Path:
     folder = Path(settings.DATA_DIR, "demo", "extension")
-    folder.mkdir(parents=True, exist_ok=True)
     for name, content in extension_files(server).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)
     return folder
 

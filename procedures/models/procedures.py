@@ -219,6 +219,8 @@ class Version(TeamOwned):
     )
 
     objects = VersionQuerySet.as_manager()
+    shown_steps: list[Step] | None = None
+    """For a reader's copy, the copies of its steps."""
     is_translation_outdated = False
     """For a reader's copy, whether some of its wording has changed since it was translated."""
 
@@ -264,7 +266,7 @@ class Version(TeamOwned):
     @property
     def inputs(self) -> list[tuple[Slot, Step]]:
         """Each input, with the step that first needs it."""
-        steps = list(self.steps.all())
+        steps = self.shown_steps or list(self.steps.all())
         found = inputs_by_step(step.bound for step in steps)
         return [(slot, steps[index]) for index, slots in found.items() for slot in slots]
 

@@ -189,10 +189,14 @@ class Step(TeamOwned):
     @property
     def sentence(self) -> str:
         """The instruction, as a message if Stepmark would write it so. An import has only the English."""
-        if isinstance(self.instruction, Message) or self.kind != self.Kind.ACTION or self.rich_instruction:
+        if isinstance(self.instruction, Message) or self.rich_instruction:
             return self.instruction
-        generated = wording.instruction(self.event, Screen(), self.bound)
-        return generated if generated == self.instruction else self.instruction
+        return own if (own := self.generated) == self.instruction else self.instruction
+
+    @property
+    def generated(self) -> str:
+        """What Stepmark would write for its action."""
+        return wording.instruction(self.event, Screen(), self.bound) if self.kind == self.Kind.ACTION else ""
 
     def label_in(self, language: str | None) -> str:
         """Return its control's label as runs have seen it in this language, or "" if none has."""

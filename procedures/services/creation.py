@@ -8,6 +8,7 @@ from core.errors import Conflict
 from core.messages import say
 from core.screen.events import MOVES
 from core.screen.urls import origin_of
+from infra.languages import accepted_language
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts, relearning, search
 from procedures.services.editing import require_text
@@ -35,6 +36,9 @@ def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure
         )
         procedure.draft.authors.add(member.user)
         steps = Step.objects.bulk_create(_build_steps(procedure.draft, workflow, merged))
+        # Its title and its labels are the app's words.
+        spoken = (each.parsed_target.language or "" for each in steps if each.parsed_target)
+        procedure.language = accepted_language(next(spoken, "")) or procedure.language
         _record_source(procedure, workflow, steps)
         search.reindex(procedure)
     return procedure

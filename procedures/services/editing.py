@@ -10,6 +10,7 @@ from core.conditions.types import Condition, read_conditions
 from core.errors import Conflict, Invalid
 from core.messages import Message, say, say_count
 from core.screen.framing import Markup
+from infra.languages import words
 from procedures import rich_text
 from procedures.models import Answer, Procedure, Step, Version
 from procedures.services import branching, drafts, references
@@ -109,6 +110,9 @@ def set_instruction(step: Step, text: str | None, document: object = None) -> No
     text, step.rich_instruction = rich_text.edited(old, text, document, "rich_instruction")
     if not text or text is not old[0]:
         step.instruction = require_text(text, "instruction", limits.GUIDE_TEXT_CHARS)
+        # Someone who has taken their change back gets the generated sentence back.
+        if (own := step.generated) and not step.rich_instruction and step.instruction in (own, words(own)):
+            step.instruction = own
     references.update_quotes(step)
 
 

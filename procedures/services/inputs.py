@@ -227,7 +227,7 @@ def _update_slot(step: Step, key: str, slot: Slot) -> None:
 def _generated_instruction(step: Step) -> str:
     if step.parsed_logic:
         return sentence_for(step)
-    return wording.instruction(step.event, Screen(), step.bound) if step.kind == Step.Kind.ACTION else ""
+    return step.generated
 
 
 def _all_steps(step: Step) -> list[Step]:

@@ -18,6 +18,7 @@ from infra.jobs.services import JobKind
 from procedures import index_terms
 from procedures.models import IndexTerm, Procedure, Step
 from procedures.services import search
+from procedures.translations.passages import detail_passages
 
 REINDEX_ALL = JobKind("procedures.enter_all")
 # Someone who has got further needs no offer of help.
@@ -27,9 +28,9 @@ FIRST_STEPS = 20
 def reindex(procedure: Procedure) -> None:
     """Rebuild a procedure's index entries. Call it when its published version or `is_in_use` changes."""
     search.reindex(procedure)
-    titles = dict(
-        procedure.translations.filter(passage="title", is_live=True).values_list("language", "text")
-    )
+    title = detail_passages(procedure.current)[0]
+    rows = procedure.translations.filter(passage=title.key, source=title.digest, is_live=True)
+    titles = dict(rows.values_list("language", "text"))
     Procedure.objects.filter(pk=procedure.pk).update(titles=titles)
     procedure.titles = titles
     procedure.index_terms.all().delete()

@@ -141,7 +141,7 @@ def _expression(choices: list[list[Spellings]], prefix: str, both: str, either: 
 
 
 def _build_text(version: Version, tags: list[str]) -> SearchText:
-    steps = version.steps.only("version", "key", "heading", "instruction", "binding")
+    steps = version.steps.only("version", "key", "heading", "instruction", "binding", "labels")
     body = [*tags, version.description, version.phrases, *(f"{each.heading} {each.words}" for each in steps)]
     rows = version.procedure.translations.filter(is_live=True).values_list("passage", "text")
     keys = {"title", "description", "phrases", *(str(each.key) for each in steps)}
@@ -149,6 +149,7 @@ def _build_text(version: Version, tags: list[str]) -> SearchText:
     for passage, text in rows:
         translated.get(passage.partition(".")[0], []).append(text)
     titles = [version.title, *translated.pop("title")]
+    body += [label for each in steps for label in each.labels.values()]
     body += [text for each in translated.values() for text in each]
     return SearchText(
         procedure_id=version.procedure_id,

@@ -1,6 +1,6 @@
 """Translation of a procedure's passages: by an editor, from an XLIFF file, or as a model's draft."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from uuid import UUID
@@ -88,7 +88,11 @@ def set_source_language(member: Membership, procedure: Procedure, language: str)
 
 @transaction.atomic
 def save(
-    member: Membership, procedure: Procedure, language: str, documents: Mapping[str, TextDocument]
+    member: Membership,
+    procedure: Procedure,
+    language: str,
+    documents: Mapping[str, TextDocument],
+    unreviewed: Collection[str] = (),
 ) -> None:
     """Store translations by their passages' keys, all or none. An empty one is deleted."""
     drafts.lock(member, procedure)
@@ -97,7 +101,12 @@ def save(
         if key not in pairs:
             raise Invalid(say("The procedure has no passage “{key}”.", key=key[:80]))
         _store(
-            procedure, language, pairs[key], document, member.user, is_live=not member.team.requires_review
+            procedure,
+            language,
+            pairs[key],
+            document,
+            member.user,
+            is_live=not (member.team.requires_review or key in unreviewed),
         )
     _announce(member, procedure, language)
 
@@ -134,8 +143,8 @@ def import_xliff(member: Membership, procedure: Procedure, language: str, conten
     if len(content) > limits.BODY_BYTES:
         raise TooLarge(say("It is larger than {size} MB.", size=limits.BODY_BYTES // limits.MB))
     passages = [each.passage for each in pairs_of(procedure, language)]
-    documents, outdated = xliff.read(content, procedure, language, passages)
-    save(member, procedure, language, documents)
+    documents, unreviewed, outdated = xliff.read(content, procedure, language, passages)
+    save(member, procedure, language, documents, unreviewed)
     return outdated
 
 

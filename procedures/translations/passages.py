@@ -91,14 +91,19 @@ def step_passages(step: Step, number: int) -> Iterator[Passage]:
         True,
         step,
     )
-    for at, answer in enumerate(step.options if step.kind == Step.Kind.QUESTION else ()):
-        yield Passage(f"{step.key}.answer.{at}", say("An answer in step {number}", number=number), answer)
+    for answer in step.options if step.kind == Step.Kind.QUESTION else ():
+        yield Passage(answer_key(step, answer), say("An answer in step {number}", number=number), answer)
     place = say("What the picture of step {number} shows", number=number)
     yield Passage(f"{step.key}.alt_text", place, step.alt_text, most_chars=limits.TEXT_CHARS)
-    for slot in step.bound.placeholders.values():
+    for slot in [*step.bound.uses, *step.bound.placeholders.values()]:
         yield Passage(
             f"value.{slot.key}", say("The name of a value in step {number}", number=number), slot.label
         )
+
+
+def answer_key(step: Step, answer: str) -> str:
+    """An answer is known by its words, so that no translation comes to stand for another one."""
+    return f"{step.key}.answer.{fingerprint_of(answer)[:8]}"
 
 
 def _placeholders(text: str) -> set[str]:

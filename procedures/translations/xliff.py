@@ -15,11 +15,15 @@ from procedures.translations.passages import Passage
 from procedures.translations.segments import from_markup, segments_of, to_markup, with_segments
 
 NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
+# In these states a target is only a copy of its source.
+UNTRANSLATED = ("new", "needs-translation")
 
 
 class Read(NamedTuple):
     documents: dict[str, TextDocument]
     """By the passage's key."""
+    unreviewed: set[str]
+    """The keys of those that the file says need another look."""
     outdated: list[str]
     """The places whose wording has changed since the file was written."""
 
@@ -49,9 +53,14 @@ def read(content: bytes, procedure: Procedure, language: str, passages: Sequence
     targets: dict[str, dict[tuple[str, str], Any]] = defaultdict(dict)
     for unit in _file_in(content, procedure, language).iter("{*}trans-unit"):
         key, digest, at = ["", "", *unit.get("id", "").rsplit(":", 2)][-3:]
-        if (target := unit.find("{*}target")) is not None and "".join(target.itertext()).strip():
+        target = unit.find("{*}target")
+        if (
+            target is not None
+            and "".join(target.itertext()).strip()
+            and target.get("state") not in UNTRANSLATED
+        ):
             targets[key][digest, at] = target
-    found = Read({}, [])
+    found = Read({}, set(), [])
     for passage in (each for each in passages if each.key in targets):
         sources = segments_of(passage.document)
         own = [targets[passage.key].get((passage.digest, str(at))) for at in range(len(sources))]
@@ -62,6 +71,8 @@ def read(content: bytes, procedure: Procedure, language: str, passages: Sequence
                 say("{place}: {fault}", place=passage.place, fault=say("Only a part of it is translated."))
             )
         else:
+            if any(each.get("state", "").startswith("needs-") for each in own if each is not None):
+                found.unreviewed.add(passage.key)
             found.documents[passage.key] = with_segments(
                 passage.document, list(map(from_markup, own, sources))
             )

@@ -1,10 +1,8 @@
 import io
 import json
 import socket
-import sqlite3
 import stat
 import zipfile
-from contextlib import closing
 
 import pytest
 import requests
@@ -77,17 +75,14 @@ def test_an_oversized_body_is_refused_before_it_has_all_arrived(server):
 def test_jobs_outlive_a_killed_server(tmp_path, model):
     model.behave = lambda request: model.closing.wait()
     server = Stepmark(tmp_path, OPENAI_BASE_URL=model.url).migrated().start()
-    server.add_user("owner@example.com").post("/ingest", click())
+    (api := server.add_user("owner@example.com")).post("/ingest", click())
     wait_for(lambda: model.requests)
     server.process.kill()
     del server.options["env"]["OPENAI_BASE_URL"]
 
-    with server.start(), closing(sqlite3.connect(server.data / "stepmark.sqlite3")) as database:
-        (summary,) = wait_for(
-            lambda: database.execute(
-                "SELECT summary FROM recorder_recordedevent WHERE summary > ''"
-            ).fetchone()
-        )
+    with server.start():
+        (recording,) = api.rows("recordings/")
+        summary = wait_for(lambda: api.rows(f"recordings/{recording['id']}/events/")[0]["summary"])
         assert summary == "Click the marked spot on “Tickets”."
         assert requests.get(f"{server.url}/healthz").json() == {"status": "ok"}
 

@@ -6,11 +6,11 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
-from lxml import etree
+from lxml import etree, html
 
 from core.messages import Message
-from procedures.models import Step, Translation
-from procedures.services import drafts, editing, sharing
+from procedures.models import Answer, Step, Translation
+from procedures.services import drafts, editing, sharing, step_order
 from teams.models import Team
 from tests.support.model import data_in
 from tests.support.teams import Colleague, work
@@ -91,6 +91,8 @@ def test_a_generated_step_needs_no_translation_and_names_the_apps_own_label(edit
     assert passages(editor, procedure)["Step 3"]["status"] == "automatic"
     sentence = re.findall(r'<div class="sentence">(.*?)</div>', read(member, procedure))[-1]
     assert ("Sichern" in sentence, "Save" in sentence, "Click" in sentence) == (True, False, False)
+    translate(editor, procedure, {"The name of a value in step 2": "Betreff"})
+    assert '<label for="input-subject">Betreff' in read(member, procedure)
 
 
 def test_a_generated_step_stays_one_until_an_editor_changes_its_words(editor):
@@ -104,6 +106,9 @@ def test_a_generated_step_stays_one_until_an_editor_changes_its_words(editor):
         f"{procedure.get_absolute_url()}draft/", headers=GERMAN
     ).text.replace("<strong>", "<b><bdi>").replace("<bdi><bdi>", "<bdi>")
     drafts.undo(editor.member, procedure)
+    assert isinstance(procedure.draft.steps.last().instruction, Message)
+    for text in ("Click “Save”.x", "Click “Save”."):
+        editing.edit_step(editor.member, procedure, key, instruction=text)
     assert isinstance(procedure.draft.steps.last().instruction, Message)
 
 
@@ -179,13 +184,77 @@ def test_a_file_from_before_a_change_keeps_its_other_translations(editor, guide)
     ]
 
 
+class Page:
+    """The side-by-side form, as it was when someone opened it."""
+
+    def __init__(self, person, procedure):
+        self.person, self.address = person, f"{procedure.get_absolute_url()}languages/de/"
+        self.read(person.portal.get(self.address))
+
+    def read(self, response):
+        form = html.fromstring(response.text).get_element_by_id("translation")
+        self.text, self.values = response.text, dict(form.form_values())
+        self.names = {each.get("aria-label"): each.name for each in form.iter("textarea")}
+
+    def save(self, typed):
+        typed = {self.names[place]: text for place, text in typed.items()}
+        self.read(self.person.portal.post(self.address, self.values | typed, follow=True))
+
+
+def texts():
+    return sorted(each.text for each in Translation.objects.all())
+
+
 def test_the_side_by_side_form_keeps_what_was_typed_when_it_is_refused(editor, guide):
-    address = f"{guide.get_absolute_url()}languages/de/"
-    title, step, _ = re.findall(r'<textarea[^>]* name="([^"]+)"', editor.portal.get(address).text)
-    page = editor.portal.post(address, {title: "Erstatten", step: "Nimm {kunde}."}).text
-    assert all(each in page for each in ("Step 1: The original has no {kunde}.", ">Erstatten</textarea>"))
-    editor.portal.post(address, {title: "Erstatten", step: ""})
-    assert [each.text for each in Translation.objects.all()] == ["Erstatten"]
+    (page := Page(editor, guide)).save({"The title": "Erstatten", "Step 1": "Nimm {kunde}."})
+    assert ("Step 1: The original has no {kunde}." in page.text, ">Deutsch</h1>" in page.text) == (True, True)
+    page.save({"Step 1": ""})
+    assert texts() == ["Erstatten"]
+
+
+def test_an_open_form_loses_neither_a_colleagues_text_nor_its_own(editor, guide):
+    page = Page(editor, guide)
+    translate(editor, guide, {"Step 1": "Öffnen."})
+    editing.edit_details(editor.member, guide, title="Refund")
+    editor.publish(guide)
+    page.save({"The title": "Erstatten"})
+    assert ("The title: The original has changed" in page.text, texts()) == (True, ["Öffnen."])
+    page.save({})
+    assert texts() == ["Erstatten", "Öffnen."]
+
+
+def test_an_answer_keeps_its_own_translation_when_the_answers_are_reordered(editor, member, guide):
+    asking = step_order.add_step(
+        editor.member, guide, kind="question", instruction="New?", options=["Yes", "No"]
+    )
+    last = guide.draft.steps.last().key
+    editing.edit_step(editor.member, guide, last, only_if=Answer(question=asking.key, answer="No"))
+    editor.publish(guide)
+    rows = editor.get(f"procedures/{guide.pk}/translations/de/")
+    given = {each["key"]: {"Yes": "Jawohl", "No": "Niemals"}.get(each["original"], "") for each in rows}
+    editor.send(f"procedures/{guide.pk}/translations/de/", {"texts": given}, "patch")
+    editing.edit_step(editor.member, guide, asking.key, options=["No", "Yes"])
+    page = read(member, editor.publish(guide))
+    assert ("Niemals · Jawohl" in page, "„Niemals“" in page) == (True, True)
+
+
+def test_an_outdated_description_gives_way_to_the_original(editor, member, guide):
+    editing.edit_details(editor.member, guide, description="Up to 500.")
+    translate(editor, editor.publish(guide), {"The description": "Bis 500."})
+    editing.edit_details(editor.member, guide, description="Up to 100.")
+    page = member.portal.get(f"{editor.publish(guide).get_absolute_url()}export/html/?language=de").text
+    assert ("Up to 100." in page, "Bis 500." in page) == (True, False)
+
+
+def test_xliff_targets_count_as_their_states_say(editor, guide):
+    content = with_targets(xliff_of(editor, guide), str)
+    for state in (b"needs-translation", b"needs-review-translation"):
+        content = content.replace(b"<target>", b'<target state="%s">' % state, 1)
+    assert [each["status"] for each in upload(editor, guide, content).json()] == [
+        "missing",
+        "waiting",
+        "translated",
+    ]
 
 
 def test_in_a_team_with_reviews_another_editor_approves(editor, member, guide):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping
 
 from django.urls import reverse
-from django.utils.translation import get_language
 
 from composer.text.documents import Text
 from composer.text.elements import for_readers
@@ -34,7 +33,7 @@ from guidance.runs.services.autopilot_views import can_use_autopilot, pilot_view
 from guidance.runs.services.blurs import blurred_parts
 from guidance.runs.services.compose_steps import outputs_of
 from guidance.runs.services.plans import apps_of, cached_with_steps, origins_of, plans_of
-from guidance.runs.services.shown_steps import open_step, shown_steps, shown_title
+from guidance.runs.services.shown_steps import languages_of, open_step, shown_steps, shown_title
 from infra.languages import words
 from procedures.models import Step
 from recorder.perception import ocr
@@ -98,9 +97,9 @@ def _step_summaries(execution: Execution) -> list[StepSummary]:
 
 def _fixed_summaries(execution: Execution) -> list[str | None]:
     """Return the summaries that no value changes. Every view lists all steps, so they are worded once."""
-    if (key := (_fixed_summaries, get_language())) not in execution.from_steps:
+    if (key := (_fixed_summaries, *languages_of(execution))) not in execution.from_steps:
         execution.from_steps[key] = [
-            None if each.bound.placeholders else _summary(each, {}) for each in execution.steps
+            None if each.bound.placeholders else _summary(each, {}) for each in shown_steps(execution)
         ]
     return list(execution.from_steps[key])
 

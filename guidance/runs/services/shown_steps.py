@@ -2,26 +2,30 @@
 
 import copy
 
-from django.utils.translation import get_language
-
 from core.messages import with_value
 from core.resolver.translation import is_translated
 from core.screen.targets import Target
 from guidance.runs.models import Execution
+from infra.languages import active_language
 from procedures.localising import localise_for_a_run, title_for_a_run
 from procedures.models import Step
 from recorder.mining.wording import clean_label, quotable
 
 
+def languages_of(execution: Execution) -> tuple[str, str]:
+    """Return the reader's language and the app's."""
+    return active_language(), ((execution.screen and execution.screen.screen.language) or "").lower()
+
+
 def shown_steps(execution: Execution) -> list[Step]:
-    app_language = ((execution.screen and execution.screen.screen.language) or "").lower()
-    if (key := (shown_steps, get_language(), app_language)) not in execution.from_steps:
+    own, app_language = languages_of(execution)
+    if (key := (shown_steps, own, app_language)) not in execution.from_steps:
         execution.from_steps[key] = localise_for_a_run(execution.steps, app_language)
     return list(execution.from_steps[key])
 
 
 def shown_title(execution: Execution) -> str:
-    if (key := (shown_title, get_language())) not in execution.from_steps:
+    if (key := (shown_title, active_language())) not in execution.from_steps:
         execution.from_steps[key] = title_for_a_run(execution.version)
     return str(execution.from_steps[key])
 
