@@ -104,15 +104,13 @@ def edit_step(
 
 
 def set_instruction(step: Step, text: str | None, document: object = None) -> None:
-    if isinstance(text, Message):
-        step.reword(text)
     old = step.instruction, step.rich_instruction
-    text, step.rich_instruction = rich_text.edited(old, text, document, "rich_instruction")
-    if not text or text is not old[0]:
-        step.instruction = require_text(text, "instruction", limits.GUIDE_TEXT_CHARS)
-        # Someone who has taken their change back gets the generated sentence back.
-        if (own := step.generated) and not step.rich_instruction and step.instruction in (own, words(own)):
-            step.instruction = own
+    new, step.rich_instruction = rich_text.edited(old, text, document, "rich_instruction")
+    new = require_text(new, "instruction", limits.GUIDE_TEXT_CHARS)
+    # A generated sentence stays one, and becomes one again when a change is taken back.
+    generated = (each for each in (text, old[0], step.generated) if isinstance(each, Message))
+    same = (each for each in generated if new in (each, words(each)) and not step.rich_instruction)
+    step.instruction = next(same, new)
     references.update_quotes(step)
 
 
