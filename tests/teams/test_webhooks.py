@@ -69,7 +69,8 @@ def test_a_delivery_is_tried_again_under_one_id_and_follows_no_redirect(webhook,
     receiver.status = 307
     owner.portal.post(f"/settings/webhooks/{webhook.pk}/test/")
     work()
-    delivery = Delivery.objects.get(status="failed", outcome="It answered 307.")
+    delivery = Delivery.objects.get(status="failed")
+    assert delivery.outcome == "It answered 307."
     assert len(receiver.heard) == len(limits.WEBHOOK_WAITS) + 1
     receiver.status = 200
     owner.portal.post(reverse("notifications:repeat", args=[delivery.pk]))
