@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from core.conditions.learning import is_free_choice, record_words
 from core.conditions.page_types import page_type
 from core.language.meaning import wording_of
-from core.language.text import is_volatile, remove_phrase
+from core.language.text import is_volatile, mentions, remove_phrase
 from core.language.vocabulary import ACTIONS
 from core.messages import all_of, say, say_count, sentences
 from core.screen.elements import Element, Screen
@@ -208,6 +208,10 @@ def _named_by_effects(workflow: Workflow, varying: set[str], noun: str) -> list[
         words = _stable_words(label, varying)
         if words and not _is_generic(words, noun):
             done_to = thing or reported_noun(done[-1]).lower().split()
+            # The title of the form that one word opens may say what it is done to, in any language.
+            title = _stable_words(_page_label(fields[0].before), varying) if fields else []
+            if not done_to and len(words) == 1 < len(title) and mentions(" ".join(title), words[0]):
+                return title
             return [words[0], *map(str.lower, words[1:]), *done_to * (len(words) == 1)]
     # Fields under one label, such as a date and its time, are one thing to change.
     labels = [field_label(each.event.target or Target()).partition(" (")[0] for each in fields]

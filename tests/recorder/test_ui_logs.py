@@ -213,6 +213,16 @@ def test_the_names_of_clicked_records_are_one_step_and_stay_out_of_the_export(ed
     assert "Sesame" not in str(list(RecordedEvent.objects.values()))
 
 
+def test_a_task_that_one_unknown_word_opens_is_named_after_its_form(editor):
+    steps = [
+        ("Faturalar", "click", "Yeni"),
+        ("Yeni fatura", "input", "Tutar"),
+        ("Yeni fatura", "click", "Kaydet"),
+    ]
+    confirmed(editor, as_csv(steps * 4, header=["title", "action", "label"]))
+    assert [each.name for each in RefinedWorkflow.objects.all()] == ["Yeni fatura"]
+
+
 def test_people_who_worked_at_the_same_time_are_kept_apart(editor):
     later = [[time + timedelta(seconds=7), *rest] for time, *rest in rows(person="bo")]
     confirmed(editor, as_csv(sorted(rows() + later)))
