@@ -4,6 +4,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+from infra.relabel import Relabel
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -12,45 +14,49 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="template",
-            options={
-                "ordering": ["name", "created_at"],
-                "verbose_name": "template",
-                "verbose_name_plural": "templates",
-            },
-        ),
-        migrations.AlterField(
-            model_name="template",
-            name="description",
-            field=models.TextField(blank=True, max_length=2000, verbose_name="description"),
-        ),
-        migrations.AlterField(
-            model_name="template",
-            name="name",
-            field=models.CharField(max_length=200, verbose_name="name"),
-        ),
-        migrations.AlterField(
-            model_name="template",
-            name="outputs",
-            field=models.JSONField(
-                help_text="Each has a label, a key and a document.", verbose_name="outputs"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="template",
-            name="updated_at",
-            field=models.DateTimeField(auto_now=True, verbose_name="updated at"),
-        ),
-        migrations.AlterField(
-            model_name="template",
-            name="updated_by",
-            field=models.ForeignKey(
-                editable=False,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="updated by",
-            ),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="template",
+                    options={
+                        "ordering": ["name", "created_at"],
+                        "verbose_name": "template",
+                        "verbose_name_plural": "templates",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="template",
+                    name="description",
+                    field=models.TextField(blank=True, max_length=2000, verbose_name="description"),
+                ),
+                migrations.AlterField(
+                    model_name="template",
+                    name="name",
+                    field=models.CharField(max_length=200, verbose_name="name"),
+                ),
+                migrations.AlterField(
+                    model_name="template",
+                    name="outputs",
+                    field=models.JSONField(
+                        help_text="Each has a label, a key and a document.", verbose_name="outputs"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="template",
+                    name="updated_at",
+                    field=models.DateTimeField(auto_now=True, verbose_name="updated at"),
+                ),
+                migrations.AlterField(
+                    model_name="template",
+                    name="updated_by",
+                    field=models.ForeignKey(
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="updated by",
+                    ),
+                ),
+            ]
         ),
     ]

@@ -7,6 +7,7 @@ from django.db import migrations, models
 
 import infra.languages
 import procedures.models.fields
+from infra.relabel import Relabel
 
 
 class Migration(migrations.Migration):
@@ -18,26 +19,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="procedure",
-            options={
-                "ordering": ["-created_at"],
-                "verbose_name": "procedure",
-                "verbose_name_plural": "procedures",
-            },
-        ),
-        migrations.AlterModelOptions(
-            name="step",
-            options={"ordering": ["position"], "verbose_name": "step", "verbose_name_plural": "steps"},
-        ),
-        migrations.AlterModelOptions(
-            name="version",
-            options={
-                "ordering": ["-created_at"],
-                "verbose_name": "version",
-                "verbose_name_plural": "versions",
-            },
-        ),
         migrations.AddField(
             model_name="video",
             name="language",
@@ -48,331 +29,364 @@ class Migration(migrations.Migration):
             name="label",
             field=infra.languages.MessageField(help_text="As in “deleting step 3”."),
         ),
-        migrations.AlterField(
-            model_name="guideimport",
-            name="problem",
-            field=infra.languages.MessageField(blank=True),
-        ),
-        migrations.AlterField(
-            model_name="guideimport",
-            name="questions",
-            field=procedures.models.fields.MessageJSONField(
-                default=list, help_text="For each file that can be read in several ways."
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedure",
-            name="archived_at",
-            field=models.DateTimeField(blank=True, null=True, verbose_name="archived at"),
-        ),
-        migrations.AlterField(
-            model_name="procedure",
-            name="draft",
-            field=models.OneToOneField(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="procedures.version",
-                verbose_name="draft",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedure",
-            name="folder",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="procedures",
-                to="procedures.folder",
-                verbose_name="folder",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedure",
-            name="import_notes",
-            field=procedures.models.fields.MessageJSONField(
-                default=list, editable=False, help_text="What its import could not carry over."
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedure",
-            name="owner",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="owner",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedure",
-            name="published",
-            field=models.OneToOneField(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="procedures.version",
-                verbose_name="published",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedure",
-            name="site",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="procedures",
-                to="teams.site",
-                verbose_name="site",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedure",
-            name="source",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="procedures",
-                to="recorder.refinedworkflow",
-                verbose_name="source",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedure",
-            name="tags",
-            field=models.ManyToManyField(
-                blank=True, related_name="procedures", to="procedures.tag", verbose_name="tags"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedure",
-            name="updated_at",
-            field=models.DateTimeField(
-                default=django.utils.timezone.now,
-                editable=False,
-                help_text="When it was last published.",
-                verbose_name="updated at",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="access",
-            field=models.CharField(
-                blank=True,
-                choices=[("read", "It only reads"), ("write", "It changes data")],
-                help_text="An editor's word, which overrules the evidence.",
-                max_length=5,
-                verbose_name="access",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="action",
-            field=models.CharField(
-                choices=[
-                    ("click", "click"),
-                    ("double_click", "double_click"),
-                    ("right_click", "right_click"),
-                    ("hover", "hover"),
-                    ("input", "input"),
-                    ("select", "select"),
-                    ("check", "check"),
-                    ("key", "key"),
-                    ("copy", "copy"),
-                    ("paste", "paste"),
-                    ("upload", "upload"),
-                    ("drag", "drag"),
-                    ("scroll", "scroll"),
-                    ("submit", "submit"),
-                    ("navigate", "navigate"),
-                    ("tab", "tab"),
-                    ("gap", "gap"),
-                    ("other", "other"),
-                ],
-                max_length=20,
-                verbose_name="action",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="alt_text",
-            field=models.TextField(
-                blank=True,
-                help_text="What its picture shows, for those who cannot see it.",
-                verbose_name="alt text",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="binding",
-            field=models.JSONField(
-                blank=True, default=dict, help_text="Its inputs and variables.", verbose_name="binding"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="effects",
-            field=models.JSONField(
-                blank=True,
-                editable=False,
-                help_text="What the app did in answer to it.",
-                null=True,
-                verbose_name="effects",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="example",
-            field=models.TextField(
-                blank=True,
-                help_text="What was entered in the recording, shown as an example.",
-                verbose_name="example",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="heading",
-            field=models.CharField(
-                blank=True,
-                help_text="Of the section that begins with it.",
-                max_length=200,
-                verbose_name="heading",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="instruction",
-            field=models.TextField(verbose_name="instruction"),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="is_optional",
-            field=models.BooleanField(
-                default=False, help_text="A run may go on without it.", verbose_name="is optional"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="kind",
-            field=models.CharField(
-                choices=[
-                    ("action", "An action in the app"),
-                    ("note", "A note to read"),
-                    ("tip", "A tip"),
-                    ("warning", "A warning"),
-                    ("manual", "Something to do and confirm"),
-                    ("question", "A question, on whose answer later steps depend"),
-                    ("procedure", "Another procedure"),
-                    ("compose", "A text, written from the run’s data"),
-                    ("ask", "A question for the model"),
-                    ("decide", "A decision, on which later steps depend"),
-                    ("wait", "A wait for something on the page"),
-                    ("repeat", "A loop"),
-                    ("read", "A list to read into rows"),
-                    ("webhook", "A webhook to send"),
-                    ("end", "An early end"),
-                ],
-                default="action",
-                max_length=10,
-                verbose_name="kind",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="position",
-            field=models.PositiveIntegerField(verbose_name="position"),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="preconditions",
-            field=models.JSONField(blank=True, default=list, verbose_name="preconditions"),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="success_conditions",
-            field=models.JSONField(blank=True, default=list, verbose_name="success conditions"),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="target",
-            field=models.JSONField(blank=True, null=True, verbose_name="target"),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="url",
-            field=models.TextField(
-                blank=True, help_text="Where it was recorded, or where a move leads.", verbose_name="url"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="step",
-            name="version",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="steps",
-                to="procedures.version",
-                verbose_name="version",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="version",
-            name="description",
-            field=models.TextField(blank=True, verbose_name="description"),
-        ),
-        migrations.AlterField(
-            model_name="version",
-            name="number",
-            field=models.PositiveIntegerField(blank=True, null=True, verbose_name="number"),
-        ),
-        migrations.AlterField(
-            model_name="version",
-            name="phrases",
-            field=models.TextField(
-                blank=True,
-                help_text="Other words in which people ask for it, one a line.",
-                verbose_name="phrases",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="version",
-            name="procedure",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="versions",
-                to="procedures.procedure",
-                verbose_name="procedure",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="version",
-            name="published_at",
-            field=models.DateTimeField(blank=True, null=True, verbose_name="published at"),
-        ),
-        migrations.AlterField(
-            model_name="version",
-            name="published_by",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="published by",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="version",
-            name="title",
-            field=models.CharField(max_length=200, verbose_name="title"),
-        ),
-        migrations.AlterField(
-            model_name="video",
-            name="problem",
-            field=infra.languages.MessageField(blank=True),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="procedure",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "procedure",
+                        "verbose_name_plural": "procedures",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="step",
+                    options={
+                        "ordering": ["position"],
+                        "verbose_name": "step",
+                        "verbose_name_plural": "steps",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="version",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "version",
+                        "verbose_name_plural": "versions",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="guideimport",
+                    name="problem",
+                    field=infra.languages.MessageField(blank=True),
+                ),
+                migrations.AlterField(
+                    model_name="guideimport",
+                    name="questions",
+                    field=procedures.models.fields.MessageJSONField(
+                        default=list, help_text="For each file that can be read in several ways."
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedure",
+                    name="archived_at",
+                    field=models.DateTimeField(blank=True, null=True, verbose_name="archived at"),
+                ),
+                migrations.AlterField(
+                    model_name="procedure",
+                    name="draft",
+                    field=models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="procedures.version",
+                        verbose_name="draft",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedure",
+                    name="folder",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="procedures",
+                        to="procedures.folder",
+                        verbose_name="folder",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedure",
+                    name="import_notes",
+                    field=procedures.models.fields.MessageJSONField(
+                        default=list, editable=False, help_text="What its import could not carry over."
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedure",
+                    name="owner",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="owner",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedure",
+                    name="published",
+                    field=models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="procedures.version",
+                        verbose_name="published",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedure",
+                    name="site",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="procedures",
+                        to="teams.site",
+                        verbose_name="site",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedure",
+                    name="source",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="procedures",
+                        to="recorder.refinedworkflow",
+                        verbose_name="source",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedure",
+                    name="tags",
+                    field=models.ManyToManyField(
+                        blank=True, related_name="procedures", to="procedures.tag", verbose_name="tags"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedure",
+                    name="updated_at",
+                    field=models.DateTimeField(
+                        default=django.utils.timezone.now,
+                        editable=False,
+                        help_text="When it was last published.",
+                        verbose_name="updated at",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="access",
+                    field=models.CharField(
+                        blank=True,
+                        choices=[("read", "It only reads"), ("write", "It changes data")],
+                        help_text="An editor's word, which overrules the evidence.",
+                        max_length=5,
+                        verbose_name="access",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="action",
+                    field=models.CharField(
+                        choices=[
+                            ("click", "click"),
+                            ("double_click", "double_click"),
+                            ("right_click", "right_click"),
+                            ("hover", "hover"),
+                            ("input", "input"),
+                            ("select", "select"),
+                            ("check", "check"),
+                            ("key", "key"),
+                            ("copy", "copy"),
+                            ("paste", "paste"),
+                            ("upload", "upload"),
+                            ("drag", "drag"),
+                            ("scroll", "scroll"),
+                            ("submit", "submit"),
+                            ("navigate", "navigate"),
+                            ("tab", "tab"),
+                            ("gap", "gap"),
+                            ("other", "other"),
+                        ],
+                        max_length=20,
+                        verbose_name="action",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="alt_text",
+                    field=models.TextField(
+                        blank=True,
+                        help_text="What its picture shows, for those who cannot see it.",
+                        verbose_name="alt text",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="binding",
+                    field=models.JSONField(
+                        blank=True,
+                        default=dict,
+                        help_text="Its inputs and variables.",
+                        verbose_name="binding",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="effects",
+                    field=models.JSONField(
+                        blank=True,
+                        editable=False,
+                        help_text="What the app did in answer to it.",
+                        null=True,
+                        verbose_name="effects",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="example",
+                    field=models.TextField(
+                        blank=True,
+                        help_text="What was entered in the recording, shown as an example.",
+                        verbose_name="example",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="heading",
+                    field=models.CharField(
+                        blank=True,
+                        help_text="Of the section that begins with it.",
+                        max_length=200,
+                        verbose_name="heading",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="instruction",
+                    field=models.TextField(verbose_name="instruction"),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="is_optional",
+                    field=models.BooleanField(
+                        default=False, help_text="A run may go on without it.", verbose_name="is optional"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="kind",
+                    field=models.CharField(
+                        choices=[
+                            ("action", "An action in the app"),
+                            ("note", "A note to read"),
+                            ("tip", "A tip"),
+                            ("warning", "A warning"),
+                            ("manual", "Something to do and confirm"),
+                            ("question", "A question, on whose answer later steps depend"),
+                            ("procedure", "Another procedure"),
+                            ("compose", "A text, written from the run’s data"),
+                            ("ask", "A question for the model"),
+                            ("decide", "A decision, on which later steps depend"),
+                            ("wait", "A wait for something on the page"),
+                            ("repeat", "A loop"),
+                            ("read", "A list to read into rows"),
+                            ("webhook", "A webhook to send"),
+                            ("end", "An early end"),
+                        ],
+                        default="action",
+                        max_length=10,
+                        verbose_name="kind",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="position",
+                    field=models.PositiveIntegerField(verbose_name="position"),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="preconditions",
+                    field=models.JSONField(blank=True, default=list, verbose_name="preconditions"),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="success_conditions",
+                    field=models.JSONField(blank=True, default=list, verbose_name="success conditions"),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="target",
+                    field=models.JSONField(blank=True, null=True, verbose_name="target"),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="url",
+                    field=models.TextField(
+                        blank=True,
+                        help_text="Where it was recorded, or where a move leads.",
+                        verbose_name="url",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="step",
+                    name="version",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="procedures.version",
+                        verbose_name="version",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="version",
+                    name="description",
+                    field=models.TextField(blank=True, verbose_name="description"),
+                ),
+                migrations.AlterField(
+                    model_name="version",
+                    name="number",
+                    field=models.PositiveIntegerField(blank=True, null=True, verbose_name="number"),
+                ),
+                migrations.AlterField(
+                    model_name="version",
+                    name="phrases",
+                    field=models.TextField(
+                        blank=True,
+                        help_text="Other words in which people ask for it, one a line.",
+                        verbose_name="phrases",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="version",
+                    name="procedure",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="versions",
+                        to="procedures.procedure",
+                        verbose_name="procedure",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="version",
+                    name="published_at",
+                    field=models.DateTimeField(blank=True, null=True, verbose_name="published at"),
+                ),
+                migrations.AlterField(
+                    model_name="version",
+                    name="published_by",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="published by",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="version",
+                    name="title",
+                    field=models.CharField(max_length=200, verbose_name="title"),
+                ),
+                migrations.AlterField(
+                    model_name="video",
+                    name="problem",
+                    field=infra.languages.MessageField(blank=True),
+                ),
+            ]
         ),
     ]

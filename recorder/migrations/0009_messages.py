@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import infra.languages
+from infra.relabel import Relabel
 
 
 class Migration(migrations.Migration):
@@ -14,356 +15,371 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="rawworkflow",
-            options={
-                "ordering": ["position"],
-                "verbose_name": "raw workflow",
-                "verbose_name_plural": "raw workflows",
-            },
-        ),
-        migrations.AlterModelOptions(
-            name="recordedevent",
-            options={
-                "ordering": ["sitting", "occurred_at", "seq", "created_at"],
-                "verbose_name": "event",
-                "verbose_name_plural": "events",
-            },
-        ),
-        migrations.AlterModelOptions(
-            name="recordedscreen",
-            options={"verbose_name": "screen", "verbose_name_plural": "screens"},
-        ),
-        migrations.AlterModelOptions(
-            name="recording",
-            options={
-                "ordering": ["-created_at"],
-                "verbose_name": "recording",
-                "verbose_name_plural": "recordings",
-            },
-        ),
-        migrations.AlterModelOptions(
-            name="redaction",
-            options={
-                "ordering": ["-created_at"],
-                "verbose_name": "redaction",
-                "verbose_name_plural": "redactions",
-            },
-        ),
-        migrations.AlterModelOptions(
-            name="refinedstep",
-            options={
-                "ordering": ["position"],
-                "verbose_name": "refined step",
-                "verbose_name_plural": "refined steps",
-            },
-        ),
-        migrations.AlterModelOptions(
-            name="refinedworkflow",
-            options={
-                "ordering": ["-total_seconds", "-count", "created_at"],
-                "verbose_name": "refined workflow",
-                "verbose_name_plural": "refined workflows",
-            },
-        ),
-        migrations.AlterField(
-            model_name="correction",
-            name="words",
-            field=infra.languages.MessageField(),
-        ),
-        migrations.AlterField(
-            model_name="import",
-            name="problem",
-            field=infra.languages.MessageField(blank=True, help_text="Why it was refused."),
-        ),
-        migrations.AlterField(
-            model_name="rawworkflow",
-            name="events",
-            field=models.ManyToManyField(
-                related_name="raw_workflows", to="recorder.recordedevent", verbose_name="events"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="rawworkflow",
-            name="position",
-            field=models.PositiveIntegerField(
-                help_text="How many of the recording's events come before it.", verbose_name="position"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="rawworkflow",
-            name="recording",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="raw_workflows",
-                to="recorder.recording",
-                verbose_name="recording",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="rawworkflow",
-            name="workflow",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="sources",
-                to="recorder.refinedworkflow",
-                verbose_name="workflow",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="client",
-            field=models.CharField(blank=True, max_length=200, verbose_name="client"),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="data",
-            field=models.JSONField(verbose_name="data"),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="key",
-            field=models.CharField(
-                help_text="What makes a resent event the same event.", max_length=420, verbose_name="key"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="occurred_at",
-            field=models.DateTimeField(verbose_name="occurred at"),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="recording",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="events",
-                to="recorder.recording",
-                verbose_name="recording",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="result_screenshot",
-            field=models.ForeignKey(
-                blank=True,
-                help_text="The page when the recording stopped, if this is its last event.",
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="concluded_events",
-                to="recorder.screenshot",
-                verbose_name="result screenshot",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="screen_after",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="+",
-                to="recorder.recordedscreen",
-                verbose_name="screen after",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="screen_before",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="+",
-                to="recorder.recordedscreen",
-                verbose_name="screen before",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="screenshot",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="events",
-                to="recorder.screenshot",
-                verbose_name="screenshot",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="seq",
-            field=models.BigIntegerField(blank=True, null=True, verbose_name="seq"),
-        ),
-        migrations.AlterField(
-            model_name="recordedevent",
-            name="summary",
-            field=infra.languages.MessageField(blank=True, verbose_name="summary"),
-        ),
-        migrations.AlterField(
-            model_name="recordedscreen",
-            name="client",
-            field=models.CharField(blank=True, max_length=200, verbose_name="client"),
-        ),
-        migrations.AlterField(
-            model_name="recordedscreen",
-            name="data",
-            field=models.JSONField(verbose_name="data"),
-        ),
-        migrations.AlterField(
-            model_name="recordedscreen",
-            name="label",
-            field=models.CharField(blank=True, max_length=200, verbose_name="label"),
-        ),
-        migrations.AlterField(
-            model_name="recordedscreen",
-            name="recording",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="screens",
-                to="recorder.recording",
-                verbose_name="recording",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recordedscreen",
-            name="seq",
-            field=models.BigIntegerField(blank=True, null=True, verbose_name="seq"),
-        ),
-        migrations.AlterField(
-            model_name="recording",
-            name="author",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="author",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recording",
-            name="is_shared",
-            field=models.BooleanField(
-                default=False, help_text="Every member of the team may see it.", verbose_name="is shared"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recording",
-            name="progress",
-            field=models.PositiveSmallIntegerField(
-                default=0, help_text="Of its refinement, in percent.", verbose_name="progress"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recording",
-            name="session_id",
-            field=models.CharField(
-                help_text="The client's own name for it.", max_length=200, verbose_name="session id"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recording",
-            name="status",
-            field=models.CharField(
-                choices=[("recording", "Recording"), ("refining", "Refining"), ("finalized", "Finalized")],
-                default="recording",
-                max_length=10,
-                verbose_name="status",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="recording",
-            name="stopped_at",
-            field=models.DateTimeField(blank=True, null=True, verbose_name="stopped at"),
-        ),
-        migrations.AlterField(
-            model_name="redaction",
-            name="author",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="author",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="redaction",
-            name="phrases",
-            field=models.PositiveIntegerField(
-                help_text="How many pieces of text went with it.", verbose_name="phrases"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="redaction",
-            name="region",
-            field=models.JSONField(help_text="In the screenshot's pixels.", verbose_name="region"),
-        ),
-        migrations.AlterField(
-            model_name="redaction",
-            name="screenshot",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="redactions",
-                to="recorder.screenshot",
-                verbose_name="screenshot",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="refinedstep",
-            name="action",
-            field=infra.languages.MessageField(blank=True, verbose_name="action"),
-        ),
         migrations.AlterField(
             model_name="refinedstep",
             name="needs_a_person",
             field=infra.languages.MessageField(blank=True, editable=False, help_text="Why, if it does."),
         ),
-        migrations.AlterField(
-            model_name="refinedstep",
-            name="position",
-            field=models.PositiveIntegerField(verbose_name="position"),
-        ),
-        migrations.AlterField(
-            model_name="refinedstep",
-            name="role",
-            field=models.CharField(
-                choices=[("usual", "Usual"), ("optional", "Optional"), ("variant", "Variant")],
-                default="variant",
-                max_length=10,
-                verbose_name="role",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="refinedstep",
-            name="screen",
-            field=models.CharField(blank=True, max_length=200, verbose_name="screen"),
-        ),
-        migrations.AlterField(
-            model_name="refinedworkflow",
-            name="count",
-            field=models.PositiveIntegerField(
-                default=0, help_text="How often it was performed.", verbose_name="count"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="refinedworkflow",
-            name="description",
-            field=infra.languages.MessageField(blank=True, verbose_name="description"),
-        ),
-        migrations.AlterField(
-            model_name="refinedworkflow",
-            name="name",
-            field=models.CharField(blank=True, max_length=200, verbose_name="name"),
-        ),
-        migrations.AlterField(
-            model_name="refinedworkflow",
-            name="people",
-            field=models.PositiveIntegerField(default=0, help_text="By how many.", verbose_name="people"),
-        ),
-        migrations.AlterField(
-            model_name="refinedworkflow",
-            name="worded_by_model",
-            field=models.BooleanField(default=False, verbose_name="worded by model"),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="rawworkflow",
+                    options={
+                        "ordering": ["position"],
+                        "verbose_name": "raw workflow",
+                        "verbose_name_plural": "raw workflows",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="recordedevent",
+                    options={
+                        "ordering": ["sitting", "occurred_at", "seq", "created_at"],
+                        "verbose_name": "event",
+                        "verbose_name_plural": "events",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="recordedscreen",
+                    options={"verbose_name": "screen", "verbose_name_plural": "screens"},
+                ),
+                migrations.AlterModelOptions(
+                    name="recording",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "recording",
+                        "verbose_name_plural": "recordings",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="redaction",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "redaction",
+                        "verbose_name_plural": "redactions",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="refinedstep",
+                    options={
+                        "ordering": ["position"],
+                        "verbose_name": "refined step",
+                        "verbose_name_plural": "refined steps",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="refinedworkflow",
+                    options={
+                        "ordering": ["-total_seconds", "-count", "created_at"],
+                        "verbose_name": "refined workflow",
+                        "verbose_name_plural": "refined workflows",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="correction",
+                    name="words",
+                    field=infra.languages.MessageField(),
+                ),
+                migrations.AlterField(
+                    model_name="import",
+                    name="problem",
+                    field=infra.languages.MessageField(blank=True, help_text="Why it was refused."),
+                ),
+                migrations.AlterField(
+                    model_name="rawworkflow",
+                    name="events",
+                    field=models.ManyToManyField(
+                        related_name="raw_workflows", to="recorder.recordedevent", verbose_name="events"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="rawworkflow",
+                    name="position",
+                    field=models.PositiveIntegerField(
+                        help_text="How many of the recording's events come before it.",
+                        verbose_name="position",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="rawworkflow",
+                    name="recording",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="raw_workflows",
+                        to="recorder.recording",
+                        verbose_name="recording",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="rawworkflow",
+                    name="workflow",
+                    field=models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="sources",
+                        to="recorder.refinedworkflow",
+                        verbose_name="workflow",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="client",
+                    field=models.CharField(blank=True, max_length=200, verbose_name="client"),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="data",
+                    field=models.JSONField(verbose_name="data"),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="key",
+                    field=models.CharField(
+                        help_text="What makes a resent event the same event.",
+                        max_length=420,
+                        verbose_name="key",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="occurred_at",
+                    field=models.DateTimeField(verbose_name="occurred at"),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="recording",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="events",
+                        to="recorder.recording",
+                        verbose_name="recording",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="result_screenshot",
+                    field=models.ForeignKey(
+                        blank=True,
+                        help_text="The page when the recording stopped, if this is its last event.",
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="concluded_events",
+                        to="recorder.screenshot",
+                        verbose_name="result screenshot",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="screen_after",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="recorder.recordedscreen",
+                        verbose_name="screen after",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="screen_before",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="recorder.recordedscreen",
+                        verbose_name="screen before",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="screenshot",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="events",
+                        to="recorder.screenshot",
+                        verbose_name="screenshot",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="seq",
+                    field=models.BigIntegerField(blank=True, null=True, verbose_name="seq"),
+                ),
+                migrations.AlterField(
+                    model_name="recordedevent",
+                    name="summary",
+                    field=infra.languages.MessageField(blank=True, verbose_name="summary"),
+                ),
+                migrations.AlterField(
+                    model_name="recordedscreen",
+                    name="client",
+                    field=models.CharField(blank=True, max_length=200, verbose_name="client"),
+                ),
+                migrations.AlterField(
+                    model_name="recordedscreen",
+                    name="data",
+                    field=models.JSONField(verbose_name="data"),
+                ),
+                migrations.AlterField(
+                    model_name="recordedscreen",
+                    name="label",
+                    field=models.CharField(blank=True, max_length=200, verbose_name="label"),
+                ),
+                migrations.AlterField(
+                    model_name="recordedscreen",
+                    name="recording",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="screens",
+                        to="recorder.recording",
+                        verbose_name="recording",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recordedscreen",
+                    name="seq",
+                    field=models.BigIntegerField(blank=True, null=True, verbose_name="seq"),
+                ),
+                migrations.AlterField(
+                    model_name="recording",
+                    name="author",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="author",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recording",
+                    name="is_shared",
+                    field=models.BooleanField(
+                        default=False,
+                        help_text="Every member of the team may see it.",
+                        verbose_name="is shared",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recording",
+                    name="progress",
+                    field=models.PositiveSmallIntegerField(
+                        default=0, help_text="Of its refinement, in percent.", verbose_name="progress"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recording",
+                    name="session_id",
+                    field=models.CharField(
+                        help_text="The client's own name for it.", max_length=200, verbose_name="session id"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recording",
+                    name="status",
+                    field=models.CharField(
+                        choices=[
+                            ("recording", "Recording"),
+                            ("refining", "Refining"),
+                            ("finalized", "Finalized"),
+                        ],
+                        default="recording",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="recording",
+                    name="stopped_at",
+                    field=models.DateTimeField(blank=True, null=True, verbose_name="stopped at"),
+                ),
+                migrations.AlterField(
+                    model_name="redaction",
+                    name="author",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="author",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="redaction",
+                    name="phrases",
+                    field=models.PositiveIntegerField(
+                        help_text="How many pieces of text went with it.", verbose_name="phrases"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="redaction",
+                    name="region",
+                    field=models.JSONField(help_text="In the screenshot's pixels.", verbose_name="region"),
+                ),
+                migrations.AlterField(
+                    model_name="redaction",
+                    name="screenshot",
+                    field=models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="redactions",
+                        to="recorder.screenshot",
+                        verbose_name="screenshot",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="refinedstep",
+                    name="action",
+                    field=infra.languages.MessageField(blank=True, verbose_name="action"),
+                ),
+                migrations.AlterField(
+                    model_name="refinedstep",
+                    name="position",
+                    field=models.PositiveIntegerField(verbose_name="position"),
+                ),
+                migrations.AlterField(
+                    model_name="refinedstep",
+                    name="role",
+                    field=models.CharField(
+                        choices=[("usual", "Usual"), ("optional", "Optional"), ("variant", "Variant")],
+                        default="variant",
+                        max_length=10,
+                        verbose_name="role",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="refinedstep",
+                    name="screen",
+                    field=models.CharField(blank=True, max_length=200, verbose_name="screen"),
+                ),
+                migrations.AlterField(
+                    model_name="refinedworkflow",
+                    name="count",
+                    field=models.PositiveIntegerField(
+                        default=0, help_text="How often it was performed.", verbose_name="count"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="refinedworkflow",
+                    name="description",
+                    field=infra.languages.MessageField(blank=True, verbose_name="description"),
+                ),
+                migrations.AlterField(
+                    model_name="refinedworkflow",
+                    name="name",
+                    field=models.CharField(blank=True, max_length=200, verbose_name="name"),
+                ),
+                migrations.AlterField(
+                    model_name="refinedworkflow",
+                    name="people",
+                    field=models.PositiveIntegerField(
+                        default=0, help_text="By how many.", verbose_name="people"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="refinedworkflow",
+                    name="worded_by_model",
+                    field=models.BooleanField(default=False, verbose_name="worded by model"),
+                ),
+            ]
         ),
     ]

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import infra.languages
+from infra.relabel import Relabel
 
 
 class Migration(migrations.Migration):
@@ -13,137 +14,144 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="activity",
-            options={
-                "ordering": ["-created_at"],
-                "verbose_name": "activity",
-                "verbose_name_plural": "activity",
-            },
-        ),
-        migrations.AlterModelOptions(
-            name="membership",
-            options={
-                "ordering": ["created_at"],
-                "verbose_name": "membership",
-                "verbose_name_plural": "memberships",
-            },
-        ),
-        migrations.AlterModelOptions(
-            name="site",
-            options={"ordering": ["name"], "verbose_name": "site", "verbose_name_plural": "sites"},
-        ),
-        migrations.AlterField(
-            model_name="activity",
-            name="kind",
-            field=models.CharField(
-                choices=[
-                    ("published", "Publishing"),
-                    ("shared", "Sharing"),
-                    ("exported", "Exports"),
-                    ("redacted", "Redactions"),
-                    ("deleted", "Deleting and restoring"),
-                    ("access", "Access"),
-                    ("edited", "Changes in the admin"),
-                ],
-                max_length=10,
-                verbose_name="kind",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="activity",
-            name="subject",
-            field=models.UUIDField(
-                db_index=True, help_text="The id of what the words quote.", null=True, verbose_name="subject"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="activity",
-            name="user",
-            field=models.ForeignKey(
-                null=True,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="user",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="activity",
-            name="words",
-            field=infra.languages.MessageField(
-                help_text="A sentence, but for who did it.", verbose_name="words"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="membership",
-            name="is_by_group",
-            field=models.BooleanField(
-                default=False,
-                help_text="Single sign-on gave the role, and may end it.",
-                verbose_name="is by group",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="membership",
-            name="role",
-            field=models.CharField(
-                choices=[("owner", "Owner"), ("editor", "Editor"), ("member", "Member")],
-                max_length=10,
-                verbose_name="role",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="membership",
-            name="user",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="memberships",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="user",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="site",
-            name="capture",
-            field=models.CharField(
-                choices=[
-                    ("standard", "Record it, masking what is private"),
-                    ("labels_only", "Mask all content, leaving only the controls’ labels"),
-                    ("never", "Never record or read it"),
-                ],
-                default="standard",
-                max_length=20,
-                verbose_name="capture",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="site",
-            name="mask_contacts",
-            field=models.BooleanField(
-                default=True,
-                help_text="Mask e-mail addresses and phone numbers.",
-                verbose_name="mask contacts",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="site",
-            name="masked_selectors",
-            field=models.JSONField(
-                blank=True,
-                default=list,
-                help_text="CSS selectors of what else to mask.",
-                verbose_name="masked selectors",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="site",
-            name="name",
-            field=models.CharField(max_length=100, verbose_name="name"),
-        ),
-        migrations.AlterField(
-            model_name="site",
-            name="origins",
-            field=models.JSONField(default=list, verbose_name="origins"),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="activity",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "activity",
+                        "verbose_name_plural": "activity",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="membership",
+                    options={
+                        "ordering": ["created_at"],
+                        "verbose_name": "membership",
+                        "verbose_name_plural": "memberships",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="site",
+                    options={"ordering": ["name"], "verbose_name": "site", "verbose_name_plural": "sites"},
+                ),
+                migrations.AlterField(
+                    model_name="activity",
+                    name="kind",
+                    field=models.CharField(
+                        choices=[
+                            ("published", "Publishing"),
+                            ("shared", "Sharing"),
+                            ("exported", "Exports"),
+                            ("redacted", "Redactions"),
+                            ("deleted", "Deleting and restoring"),
+                            ("access", "Access"),
+                            ("edited", "Changes in the admin"),
+                        ],
+                        max_length=10,
+                        verbose_name="kind",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="activity",
+                    name="subject",
+                    field=models.UUIDField(
+                        db_index=True,
+                        help_text="The id of what the words quote.",
+                        null=True,
+                        verbose_name="subject",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="activity",
+                    name="user",
+                    field=models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="activity",
+                    name="words",
+                    field=infra.languages.MessageField(
+                        help_text="A sentence, but for who did it.", verbose_name="words"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="membership",
+                    name="is_by_group",
+                    field=models.BooleanField(
+                        default=False,
+                        help_text="Single sign-on gave the role, and may end it.",
+                        verbose_name="is by group",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="membership",
+                    name="role",
+                    field=models.CharField(
+                        choices=[("owner", "Owner"), ("editor", "Editor"), ("member", "Member")],
+                        max_length=10,
+                        verbose_name="role",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="membership",
+                    name="user",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="site",
+                    name="capture",
+                    field=models.CharField(
+                        choices=[
+                            ("standard", "Record it, masking what is private"),
+                            ("labels_only", "Mask all content, leaving only the controls’ labels"),
+                            ("never", "Never record or read it"),
+                        ],
+                        default="standard",
+                        max_length=20,
+                        verbose_name="capture",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="site",
+                    name="mask_contacts",
+                    field=models.BooleanField(
+                        default=True,
+                        help_text="Mask e-mail addresses and phone numbers.",
+                        verbose_name="mask contacts",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="site",
+                    name="masked_selectors",
+                    field=models.JSONField(
+                        blank=True,
+                        default=list,
+                        help_text="CSS selectors of what else to mask.",
+                        verbose_name="masked selectors",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="site",
+                    name="name",
+                    field=models.CharField(max_length=100, verbose_name="name"),
+                ),
+                migrations.AlterField(
+                    model_name="site",
+                    name="origins",
+                    field=models.JSONField(default=list, verbose_name="origins"),
+                ),
+            ]
         ),
     ]

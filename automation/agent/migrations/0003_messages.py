@@ -4,6 +4,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+from infra.relabel import Relabel
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -13,95 +15,105 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="task",
-            options={"ordering": ["-created_at"], "verbose_name": "task", "verbose_name_plural": "tasks"},
-        ),
-        migrations.AlterModelOptions(
-            name="taskstep",
-            options={
-                "ordering": ["number"],
-                "verbose_name": "task step",
-                "verbose_name_plural": "task steps",
-            },
-        ),
-        migrations.AlterField(
-            model_name="task",
-            name="finished_at",
-            field=models.DateTimeField(blank=True, null=True, verbose_name="finished at"),
-        ),
-        migrations.AlterField(
-            model_name="task",
-            name="goal",
-            field=models.TextField(verbose_name="goal"),
-        ),
-        migrations.AlterField(
-            model_name="task",
-            name="origin",
-            field=models.CharField(
-                help_text="The one of the site's that it began on.", max_length=300, verbose_name="origin"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="task",
-            name="site",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="teams.site",
-                verbose_name="site",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="task",
-            name="status",
-            field=models.CharField(
-                choices=[("running", "Running"), ("completed", "Completed"), ("stopped", "Stopped")],
-                default="running",
-                max_length=20,
-                verbose_name="status",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="task",
-            name="user",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="user",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="taskstep",
-            name="data",
-            field=models.JSONField(verbose_name="data"),
-        ),
-        migrations.AlterField(
-            model_name="taskstep",
-            name="is_a_deed",
-            field=models.BooleanField(
-                help_text="Something was done in the app, or may have been.", verbose_name="is a deed"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="taskstep",
-            name="is_a_write",
-            field=models.BooleanField(verbose_name="is a write"),
-        ),
-        migrations.AlterField(
-            model_name="taskstep",
-            name="number",
-            field=models.PositiveIntegerField(verbose_name="number"),
-        ),
-        migrations.AlterField(
-            model_name="taskstep",
-            name="task",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="steps",
-                to="agent.task",
-                verbose_name="task",
-            ),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="task",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "task",
+                        "verbose_name_plural": "tasks",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="taskstep",
+                    options={
+                        "ordering": ["number"],
+                        "verbose_name": "task step",
+                        "verbose_name_plural": "task steps",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="task",
+                    name="finished_at",
+                    field=models.DateTimeField(blank=True, null=True, verbose_name="finished at"),
+                ),
+                migrations.AlterField(
+                    model_name="task",
+                    name="goal",
+                    field=models.TextField(verbose_name="goal"),
+                ),
+                migrations.AlterField(
+                    model_name="task",
+                    name="origin",
+                    field=models.CharField(
+                        help_text="The one of the site's that it began on.",
+                        max_length=300,
+                        verbose_name="origin",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="task",
+                    name="site",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="teams.site",
+                        verbose_name="site",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="task",
+                    name="status",
+                    field=models.CharField(
+                        choices=[("running", "Running"), ("completed", "Completed"), ("stopped", "Stopped")],
+                        default="running",
+                        max_length=20,
+                        verbose_name="status",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="task",
+                    name="user",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="taskstep",
+                    name="data",
+                    field=models.JSONField(verbose_name="data"),
+                ),
+                migrations.AlterField(
+                    model_name="taskstep",
+                    name="is_a_deed",
+                    field=models.BooleanField(
+                        help_text="Something was done in the app, or may have been.", verbose_name="is a deed"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="taskstep",
+                    name="is_a_write",
+                    field=models.BooleanField(verbose_name="is a write"),
+                ),
+                migrations.AlterField(
+                    model_name="taskstep",
+                    name="number",
+                    field=models.PositiveIntegerField(verbose_name="number"),
+                ),
+                migrations.AlterField(
+                    model_name="taskstep",
+                    name="task",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="agent.task",
+                        verbose_name="task",
+                    ),
+                ),
+            ]
         ),
     ]

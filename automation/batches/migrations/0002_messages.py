@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import infra.languages
+from infra.relabel import Relabel
 
 
 class Migration(migrations.Migration):
@@ -15,166 +16,183 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="batch",
-            options={"ordering": ["-created_at"], "verbose_name": "batch", "verbose_name_plural": "batches"},
-        ),
-        migrations.AlterModelOptions(
-            name="batchrow",
-            options={
-                "ordering": ["number"],
-                "verbose_name": "batch row",
-                "verbose_name_plural": "batch rows",
-            },
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="columns",
-            field=models.JSONField(
-                default=dict,
-                help_text="By an input’s key, the place of its column, from 0.",
-                verbose_name="columns",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="header",
-            field=models.JSONField(verbose_name="header"),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="if_empty",
-            field=models.JSONField(
-                default=dict,
-                help_text="By an input’s key, what the person chose for its empty cells.",
-                verbose_name="if empty",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="name",
-            field=models.CharField(help_text="The file’s.", max_length=200, verbose_name="name"),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="notes",
-            field=models.JSONField(default=list, help_text="On how the file was read.", verbose_name="notes"),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="origin",
-            field=models.CharField(
-                blank=True, help_text="Where the procedure’s site is.", max_length=300, verbose_name="origin"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="procedure",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="batches",
-                to="procedures.procedure",
-                verbose_name="procedure",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="reason",
-            field=infra.languages.MessageField(
-                blank=True, help_text="Why it has paused by itself.", verbose_name="reason"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="runs_repeats",
-            field=models.BooleanField(
-                default=False,
-                help_text="Of an earlier row, here or in another batch.",
-                verbose_name="runs repeats",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="skips_stuck_rows",
-            field=models.BooleanField(
-                default=False, help_text="Otherwise they are handed over.", verbose_name="skips stuck rows"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="status",
-            field=models.CharField(
-                choices=[
-                    ("draft", "Not started"),
-                    ("running", "Under way"),
-                    ("paused", "Paused"),
-                    ("stopped", "Stopped"),
-                    ("finished", "Finished"),
-                ],
-                default="draft",
-                max_length=10,
-                verbose_name="status",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batch",
-            name="user",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="user",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batchrow",
-            name="batch",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="rows",
-                to="batches.batch",
-                verbose_name="batch",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batchrow",
-            name="data",
-            field=models.JSONField(help_text="Its cells.", verbose_name="data"),
-        ),
-        migrations.AlterField(
-            model_name="batchrow",
-            name="ended_at",
-            field=models.DateTimeField(blank=True, null=True, verbose_name="ended at"),
-        ),
-        migrations.AlterField(
-            model_name="batchrow",
-            name="number",
-            field=models.PositiveIntegerField(help_text="As in the spreadsheet.", verbose_name="number"),
-        ),
-        migrations.AlterField(
-            model_name="batchrow",
-            name="reason",
-            field=infra.languages.MessageField(
-                blank=True, help_text="Why it is not done.", verbose_name="reason"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="batchrow",
-            name="status",
-            field=models.CharField(
-                choices=[
-                    ("waiting", "Waiting"),
-                    ("running", "Under way"),
-                    ("done", "Done"),
-                    ("confirmed", "Done, not verified"),
-                    ("unsure", "Check in the app"),
-                    ("refused", "Refused by the app"),
-                    ("skipped", "Skipped"),
-                    ("invalid", "Left out"),
-                ],
-                default="waiting",
-                max_length=10,
-                verbose_name="status",
-            ),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="batch",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "batch",
+                        "verbose_name_plural": "batches",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="batchrow",
+                    options={
+                        "ordering": ["number"],
+                        "verbose_name": "batch row",
+                        "verbose_name_plural": "batch rows",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="columns",
+                    field=models.JSONField(
+                        default=dict,
+                        help_text="By an input’s key, the place of its column, from 0.",
+                        verbose_name="columns",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="header",
+                    field=models.JSONField(verbose_name="header"),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="if_empty",
+                    field=models.JSONField(
+                        default=dict,
+                        help_text="By an input’s key, what the person chose for its empty cells.",
+                        verbose_name="if empty",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="name",
+                    field=models.CharField(help_text="The file’s.", max_length=200, verbose_name="name"),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="notes",
+                    field=models.JSONField(
+                        default=list, help_text="On how the file was read.", verbose_name="notes"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="origin",
+                    field=models.CharField(
+                        blank=True,
+                        help_text="Where the procedure’s site is.",
+                        max_length=300,
+                        verbose_name="origin",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="procedure",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="batches",
+                        to="procedures.procedure",
+                        verbose_name="procedure",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="reason",
+                    field=infra.languages.MessageField(
+                        blank=True, help_text="Why it has paused by itself.", verbose_name="reason"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="runs_repeats",
+                    field=models.BooleanField(
+                        default=False,
+                        help_text="Of an earlier row, here or in another batch.",
+                        verbose_name="runs repeats",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="skips_stuck_rows",
+                    field=models.BooleanField(
+                        default=False,
+                        help_text="Otherwise they are handed over.",
+                        verbose_name="skips stuck rows",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="status",
+                    field=models.CharField(
+                        choices=[
+                            ("draft", "Not started"),
+                            ("running", "Under way"),
+                            ("paused", "Paused"),
+                            ("stopped", "Stopped"),
+                            ("finished", "Finished"),
+                        ],
+                        default="draft",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batch",
+                    name="user",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batchrow",
+                    name="batch",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="rows",
+                        to="batches.batch",
+                        verbose_name="batch",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batchrow",
+                    name="data",
+                    field=models.JSONField(help_text="Its cells.", verbose_name="data"),
+                ),
+                migrations.AlterField(
+                    model_name="batchrow",
+                    name="ended_at",
+                    field=models.DateTimeField(blank=True, null=True, verbose_name="ended at"),
+                ),
+                migrations.AlterField(
+                    model_name="batchrow",
+                    name="number",
+                    field=models.PositiveIntegerField(
+                        help_text="As in the spreadsheet.", verbose_name="number"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batchrow",
+                    name="reason",
+                    field=infra.languages.MessageField(
+                        blank=True, help_text="Why it is not done.", verbose_name="reason"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="batchrow",
+                    name="status",
+                    field=models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Under way"),
+                            ("done", "Done"),
+                            ("confirmed", "Done, not verified"),
+                            ("unsure", "Check in the app"),
+                            ("refused", "Refused by the app"),
+                            ("skipped", "Skipped"),
+                            ("invalid", "Left out"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+            ]
         ),
     ]

@@ -6,6 +6,7 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 import infra.languages
+from infra.relabel import Relabel
 
 
 class Migration(migrations.Migration):
@@ -17,114 +18,123 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="runschedule",
-            options={
-                "ordering": ["created_at"],
-                "verbose_name": "run schedule",
-                "verbose_name_plural": "run schedules",
-            },
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="approves",
-            field=models.BooleanField(
-                default=False, help_text="It changes data without asking a person.", verbose_name="approves"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="at",
-            field=models.TimeField(
-                default=datetime.time(6, 0),
-                help_text="In the server's time zone. For an hour, its minutes.",
-                verbose_name="at",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="batch",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="batches.batch",
-                verbose_name="batch",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="every",
-            field=models.CharField(
-                choices=[
-                    ("hour", "Every hour"),
-                    ("day", "Every day"),
-                    ("week", "Every Monday"),
-                    ("never", "Only when asked"),
-                ],
-                default="day",
-                max_length=10,
-                verbose_name="every",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="inputs",
-            field=models.JSONField(blank=True, default=dict, verbose_name="inputs"),
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="member",
-            field=models.ForeignKey(
-                help_text="Whom it runs as.",
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="teams.membership",
-                verbose_name="member",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="next_at",
-            field=models.DateTimeField(editable=False, null=True, verbose_name="next at"),
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="origin",
-            field=models.CharField(
-                blank=True, help_text="By default the site's own.", max_length=300, verbose_name="origin"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="problem",
-            field=infra.languages.MessageField(
-                blank=True, editable=False, help_text="Why it did not start the last time."
-            ),
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="procedure",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="run_schedules",
-                to="procedures.procedure",
-                verbose_name="procedure",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="runschedule",
-            name="repeats_rows",
-            field=models.BooleanField(
-                default=False,
-                help_text="It does all of the batch's rows each time.",
-                verbose_name="repeats rows",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="serverrun",
-            name="reason",
-            field=infra.languages.MessageField(blank=True, help_text="Why it is not verified."),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="runschedule",
+                    options={
+                        "ordering": ["created_at"],
+                        "verbose_name": "run schedule",
+                        "verbose_name_plural": "run schedules",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="approves",
+                    field=models.BooleanField(
+                        default=False,
+                        help_text="It changes data without asking a person.",
+                        verbose_name="approves",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="at",
+                    field=models.TimeField(
+                        default=datetime.time(6, 0),
+                        help_text="In the server's time zone. For an hour, its minutes.",
+                        verbose_name="at",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="batch",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="batches.batch",
+                        verbose_name="batch",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="every",
+                    field=models.CharField(
+                        choices=[
+                            ("hour", "Every hour"),
+                            ("day", "Every day"),
+                            ("week", "Every Monday"),
+                            ("never", "Only when asked"),
+                        ],
+                        default="day",
+                        max_length=10,
+                        verbose_name="every",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="inputs",
+                    field=models.JSONField(blank=True, default=dict, verbose_name="inputs"),
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="member",
+                    field=models.ForeignKey(
+                        help_text="Whom it runs as.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="teams.membership",
+                        verbose_name="member",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="next_at",
+                    field=models.DateTimeField(editable=False, null=True, verbose_name="next at"),
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="origin",
+                    field=models.CharField(
+                        blank=True,
+                        help_text="By default the site's own.",
+                        max_length=300,
+                        verbose_name="origin",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="problem",
+                    field=infra.languages.MessageField(
+                        blank=True, editable=False, help_text="Why it did not start the last time."
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="procedure",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="run_schedules",
+                        to="procedures.procedure",
+                        verbose_name="procedure",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="runschedule",
+                    name="repeats_rows",
+                    field=models.BooleanField(
+                        default=False,
+                        help_text="It does all of the batch's rows each time.",
+                        verbose_name="repeats rows",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="serverrun",
+                    name="reason",
+                    field=infra.languages.MessageField(blank=True, help_text="Why it is not verified."),
+                ),
+            ]
         ),
     ]

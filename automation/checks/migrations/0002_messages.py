@@ -4,6 +4,7 @@ import django.db.models.deletion
 from django.db import migrations, models
 
 import infra.languages
+from infra.relabel import Relabel
 
 
 class Migration(migrations.Migration):
@@ -15,156 +16,167 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="check",
-            options={"ordering": ["-created_at"], "verbose_name": "check", "verbose_name_plural": "checks"},
-        ),
-        migrations.AlterModelOptions(
-            name="checkresult",
-            options={
-                "ordering": ["position"],
-                "verbose_name": "check result",
-                "verbose_name_plural": "check results",
-            },
-        ),
-        migrations.AlterField(
-            model_name="check",
-            name="finished_at",
-            field=models.DateTimeField(blank=True, null=True, verbose_name="finished at"),
-        ),
-        migrations.AlterField(
-            model_name="check",
-            name="goes_through",
-            field=models.BooleanField(default=False, verbose_name="goes through"),
-        ),
-        migrations.AlterField(
-            model_name="check",
-            name="origin",
-            field=models.CharField(
-                blank=True, help_text="With none, each site's first.", max_length=300, verbose_name="origin"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="check",
-            name="problem",
-            field=infra.languages.MessageField(
-                blank=True, help_text="Why it was stopped.", verbose_name="problem"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="check",
-            name="schedule",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="checks",
-                to="schedules.schedule",
-                verbose_name="schedule",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="check",
-            name="status",
-            field=models.CharField(
-                choices=[
-                    ("waiting", "Waiting"),
-                    ("running", "Running"),
-                    ("finished", "Finished"),
-                    ("stopped", "Stopped"),
-                ],
-                default="waiting",
-                max_length=10,
-                verbose_name="status",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="checkresult",
-            name="execution",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="guidance.execution",
-                verbose_name="execution",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="checkresult",
-            name="is_news",
-            field=models.BooleanField(
-                default=False,
-                help_text="It fails, and the like check before did not.",
-                verbose_name="is news",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="checkresult",
-            name="kept_back",
-            field=models.TextField(
-                blank=True,
-                help_text="What the app tried to send, one request a line.",
-                verbose_name="kept back",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="checkresult",
-            name="part_of",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="results",
-                to="checks.check",
-                verbose_name="part of",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="checkresult",
-            name="position",
-            field=models.PositiveIntegerField(verbose_name="position"),
-        ),
-        migrations.AlterField(
-            model_name="checkresult",
-            name="procedure",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="procedures.procedure",
-                verbose_name="procedure",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="checkresult",
-            name="reason",
-            field=infra.languages.MessageField(blank=True, verbose_name="reason"),
-        ),
-        migrations.AlterField(
-            model_name="checkresult",
-            name="seconds",
-            field=models.FloatField(default=0, verbose_name="seconds"),
-        ),
-        migrations.AlterField(
-            model_name="checkresult",
-            name="steps",
-            field=models.JSONField(
-                default=list, help_text="Each one's number, text and outcome.", verbose_name="steps"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="checkresult",
-            name="verdict",
-            field=models.CharField(
-                choices=[
-                    ("broken", "Broken"),
-                    ("unchecked", "Could not check"),
-                    ("drifting", "Drifting"),
-                    ("passed", "Passed"),
-                    ("skipped", "Nothing to check"),
-                    ("pending", "Waiting"),
-                ],
-                default="pending",
-                max_length=10,
-                verbose_name="verdict",
-            ),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="check",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "check",
+                        "verbose_name_plural": "checks",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="checkresult",
+                    options={
+                        "ordering": ["position"],
+                        "verbose_name": "check result",
+                        "verbose_name_plural": "check results",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="check",
+                    name="finished_at",
+                    field=models.DateTimeField(blank=True, null=True, verbose_name="finished at"),
+                ),
+                migrations.AlterField(
+                    model_name="check",
+                    name="goes_through",
+                    field=models.BooleanField(default=False, verbose_name="goes through"),
+                ),
+                migrations.AlterField(
+                    model_name="check",
+                    name="origin",
+                    field=models.CharField(
+                        blank=True,
+                        help_text="With none, each site's first.",
+                        max_length=300,
+                        verbose_name="origin",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="check",
+                    name="problem",
+                    field=infra.languages.MessageField(
+                        blank=True, help_text="Why it was stopped.", verbose_name="problem"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="check",
+                    name="schedule",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="checks",
+                        to="schedules.schedule",
+                        verbose_name="schedule",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="check",
+                    name="status",
+                    field=models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("finished", "Finished"),
+                            ("stopped", "Stopped"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="checkresult",
+                    name="execution",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="guidance.execution",
+                        verbose_name="execution",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="checkresult",
+                    name="is_news",
+                    field=models.BooleanField(
+                        default=False,
+                        help_text="It fails, and the like check before did not.",
+                        verbose_name="is news",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="checkresult",
+                    name="kept_back",
+                    field=models.TextField(
+                        blank=True,
+                        help_text="What the app tried to send, one request a line.",
+                        verbose_name="kept back",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="checkresult",
+                    name="part_of",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="results",
+                        to="checks.check",
+                        verbose_name="part of",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="checkresult",
+                    name="position",
+                    field=models.PositiveIntegerField(verbose_name="position"),
+                ),
+                migrations.AlterField(
+                    model_name="checkresult",
+                    name="procedure",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="procedures.procedure",
+                        verbose_name="procedure",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="checkresult",
+                    name="reason",
+                    field=infra.languages.MessageField(blank=True, verbose_name="reason"),
+                ),
+                migrations.AlterField(
+                    model_name="checkresult",
+                    name="seconds",
+                    field=models.FloatField(default=0, verbose_name="seconds"),
+                ),
+                migrations.AlterField(
+                    model_name="checkresult",
+                    name="steps",
+                    field=models.JSONField(
+                        default=list, help_text="Each one's number, text and outcome.", verbose_name="steps"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="checkresult",
+                    name="verdict",
+                    field=models.CharField(
+                        choices=[
+                            ("broken", "Broken"),
+                            ("unchecked", "Could not check"),
+                            ("drifting", "Drifting"),
+                            ("passed", "Passed"),
+                            ("skipped", "Nothing to check"),
+                            ("pending", "Waiting"),
+                        ],
+                        default="pending",
+                        max_length=10,
+                        verbose_name="verdict",
+                    ),
+                ),
+            ]
         ),
     ]

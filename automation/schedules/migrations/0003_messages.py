@@ -5,6 +5,8 @@ import datetime
 import django.db.models.deletion
 from django.db import migrations, models
 
+from infra.relabel import Relabel
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -13,86 +15,93 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="schedule",
-            options={
-                "ordering": ["created_at"],
-                "verbose_name": "schedule",
-                "verbose_name_plural": "schedules",
-            },
-        ),
-        migrations.AlterField(
-            model_name="schedule",
-            name="allowed",
-            field=models.JSONField(
-                blank=True, default=list, help_text="Where the app reads with a POST.", verbose_name="allowed"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="schedule",
-            name="at",
-            field=models.TimeField(
-                default=datetime.time(6, 0),
-                help_text="In the server's time zone. For an hour, its minutes.",
-                verbose_name="at",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="schedule",
-            name="every",
-            field=models.CharField(
-                choices=[
-                    ("hour", "Every hour"),
-                    ("day", "Every day"),
-                    ("week", "Every Monday"),
-                    ("never", "Only when asked"),
-                ],
-                default="day",
-                max_length=10,
-                verbose_name="every",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="schedule",
-            name="goes_through",
-            field=models.BooleanField(
-                default=False,
-                help_text="It does the steps that change data too.",
-                verbose_name="goes through",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="schedule",
-            name="inputs",
-            field=models.JSONField(blank=True, default=dict, verbose_name="inputs"),
-        ),
-        migrations.AlterField(
-            model_name="schedule",
-            name="next_at",
-            field=models.DateTimeField(editable=False, null=True, verbose_name="next at"),
-        ),
-        migrations.AlterField(
-            model_name="schedule",
-            name="origin",
-            field=models.CharField(
-                help_text="Stands in for the site's own.", max_length=300, verbose_name="origin"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="schedule",
-            name="site",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="schedules",
-                to="teams.site",
-                verbose_name="site",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="schedule",
-            name="step_seconds",
-            field=models.PositiveSmallIntegerField(
-                default=15, help_text="How long a step may take.", verbose_name="step seconds"
-            ),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="schedule",
+                    options={
+                        "ordering": ["created_at"],
+                        "verbose_name": "schedule",
+                        "verbose_name_plural": "schedules",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="schedule",
+                    name="allowed",
+                    field=models.JSONField(
+                        blank=True,
+                        default=list,
+                        help_text="Where the app reads with a POST.",
+                        verbose_name="allowed",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="schedule",
+                    name="at",
+                    field=models.TimeField(
+                        default=datetime.time(6, 0),
+                        help_text="In the server's time zone. For an hour, its minutes.",
+                        verbose_name="at",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="schedule",
+                    name="every",
+                    field=models.CharField(
+                        choices=[
+                            ("hour", "Every hour"),
+                            ("day", "Every day"),
+                            ("week", "Every Monday"),
+                            ("never", "Only when asked"),
+                        ],
+                        default="day",
+                        max_length=10,
+                        verbose_name="every",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="schedule",
+                    name="goes_through",
+                    field=models.BooleanField(
+                        default=False,
+                        help_text="It does the steps that change data too.",
+                        verbose_name="goes through",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="schedule",
+                    name="inputs",
+                    field=models.JSONField(blank=True, default=dict, verbose_name="inputs"),
+                ),
+                migrations.AlterField(
+                    model_name="schedule",
+                    name="next_at",
+                    field=models.DateTimeField(editable=False, null=True, verbose_name="next at"),
+                ),
+                migrations.AlterField(
+                    model_name="schedule",
+                    name="origin",
+                    field=models.CharField(
+                        help_text="Stands in for the site's own.", max_length=300, verbose_name="origin"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="schedule",
+                    name="site",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="schedules",
+                        to="teams.site",
+                        verbose_name="site",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="schedule",
+                    name="step_seconds",
+                    field=models.PositiveSmallIntegerField(
+                        default=15, help_text="How long a step may take.", verbose_name="step seconds"
+                    ),
+                ),
+            ]
         ),
     ]

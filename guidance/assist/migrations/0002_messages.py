@@ -4,6 +4,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+from infra.relabel import Relabel
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -14,123 +16,131 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="pin",
-            options={"ordering": ["-created_at"], "verbose_name": "pin", "verbose_name_plural": "pins"},
-        ),
-        migrations.AlterModelOptions(
-            name="procedurerequest",
-            options={
-                "ordering": ["-created_at"],
-                "verbose_name": "procedure request",
-                "verbose_name_plural": "procedure requests",
-            },
-        ),
-        migrations.AlterField(
-            model_name="pin",
-            name="author",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="author",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="pin",
-            name="format",
-            field=models.PositiveSmallIntegerField(default=1, editable=False, verbose_name="format"),
-        ),
-        migrations.AlterField(
-            model_name="pin",
-            name="kind",
-            field=models.CharField(
-                choices=[("menu", "Help menu"), ("launcher", "Launcher"), ("tip", "Field tip")],
-                max_length=10,
-                verbose_name="kind",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="pin",
-            name="page",
-            field=models.TextField(
-                blank=True,
-                help_text="A pattern of addresses. If empty, every page of the site.",
-                verbose_name="page",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="pin",
-            name="procedures",
-            field=models.ManyToManyField(
-                blank=True, related_name="pins", to="procedures.procedure", verbose_name="procedures"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="pin",
-            name="signature",
-            field=models.JSONField(verbose_name="signature"),
-        ),
-        migrations.AlterField(
-            model_name="pin",
-            name="site",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="pins",
-                to="teams.site",
-                verbose_name="site",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="pin",
-            name="text",
-            field=models.TextField(
-                blank=True, help_text="A tip's words, or a button's label.", verbose_name="text"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedurerequest",
-            name="closed_at",
-            field=models.DateTimeField(blank=True, null=True, verbose_name="closed at"),
-        ),
-        migrations.AlterField(
-            model_name="procedurerequest",
-            name="procedure",
-            field=models.ForeignKey(
-                blank=True,
-                help_text="The one that answers it.",
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="procedures.procedure",
-                verbose_name="procedure",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedurerequest",
-            name="question",
-            field=models.CharField(max_length=300, verbose_name="question"),
-        ),
-        migrations.AlterField(
-            model_name="procedurerequest",
-            name="site",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="teams.site",
-                verbose_name="site",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="procedurerequest",
-            name="user",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="user",
-            ),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="pin",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "pin",
+                        "verbose_name_plural": "pins",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="procedurerequest",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "procedure request",
+                        "verbose_name_plural": "procedure requests",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="pin",
+                    name="author",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="author",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="pin",
+                    name="format",
+                    field=models.PositiveSmallIntegerField(default=1, editable=False, verbose_name="format"),
+                ),
+                migrations.AlterField(
+                    model_name="pin",
+                    name="kind",
+                    field=models.CharField(
+                        choices=[("menu", "Help menu"), ("launcher", "Launcher"), ("tip", "Field tip")],
+                        max_length=10,
+                        verbose_name="kind",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="pin",
+                    name="page",
+                    field=models.TextField(
+                        blank=True,
+                        help_text="A pattern of addresses. If empty, every page of the site.",
+                        verbose_name="page",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="pin",
+                    name="procedures",
+                    field=models.ManyToManyField(
+                        blank=True, related_name="pins", to="procedures.procedure", verbose_name="procedures"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="pin",
+                    name="signature",
+                    field=models.JSONField(verbose_name="signature"),
+                ),
+                migrations.AlterField(
+                    model_name="pin",
+                    name="site",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pins",
+                        to="teams.site",
+                        verbose_name="site",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="pin",
+                    name="text",
+                    field=models.TextField(
+                        blank=True, help_text="A tip's words, or a button's label.", verbose_name="text"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedurerequest",
+                    name="closed_at",
+                    field=models.DateTimeField(blank=True, null=True, verbose_name="closed at"),
+                ),
+                migrations.AlterField(
+                    model_name="procedurerequest",
+                    name="procedure",
+                    field=models.ForeignKey(
+                        blank=True,
+                        help_text="The one that answers it.",
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="procedures.procedure",
+                        verbose_name="procedure",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedurerequest",
+                    name="question",
+                    field=models.CharField(max_length=300, verbose_name="question"),
+                ),
+                migrations.AlterField(
+                    model_name="procedurerequest",
+                    name="site",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="teams.site",
+                        verbose_name="site",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="procedurerequest",
+                    name="user",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+            ]
         ),
     ]

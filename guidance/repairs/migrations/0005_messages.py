@@ -5,6 +5,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import infra.languages
+from infra.relabel import Relabel
 
 
 class Migration(migrations.Migration):
@@ -17,174 +18,184 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="confirmation",
-            options={
-                "ordering": ["created_at"],
-                "verbose_name": "confirmation",
-                "verbose_name_plural": "confirmations",
-            },
-        ),
-        migrations.AlterModelOptions(
-            name="repair",
-            options={"ordering": ["created_at"], "verbose_name": "repair", "verbose_name_plural": "repairs"},
-        ),
-        migrations.AlterField(
-            model_name="confirmation",
-            name="execution",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="guidance.execution",
-                verbose_name="execution",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="confirmation",
-            name="way",
-            field=models.CharField(
-                choices=[
-                    ("found", "used the control that Stepmark found"),
-                    ("chosen", "chose it from the candidates"),
-                    ("pointed", "pointed at it"),
-                ],
-                max_length=10,
-                verbose_name="way",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="changes",
-            field=infra.languages.MessageField(help_text="One sentence a line.", verbose_name="changes"),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="conditions",
-            field=models.JSONField(
-                blank=True,
-                default=list,
-                help_text="Pairs of an old and a new condition.",
-                verbose_name="conditions",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="decided_at",
-            field=models.DateTimeField(blank=True, null=True, verbose_name="decided at"),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="decided_by",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="decided by",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="format",
-            field=models.PositiveSmallIntegerField(default=1, editable=False, verbose_name="format"),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="has_twins",
-            field=models.BooleanField(
-                default=False,
-                help_text="Only its place told it from another control.",
-                verbose_name="has twins",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="key",
-            field=models.UUIDField(
-                editable=False, help_text="The step's, in every version.", verbose_name="key"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="procedure",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="repairs",
-                to="procedures.procedure",
-                verbose_name="procedure",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="screenshot",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="+",
-                to="recorder.screenshot",
-                verbose_name="screenshot",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="source",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="offers",
-                to="repairs.repair",
-                verbose_name="source",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="status",
-            field=models.CharField(
-                choices=[
-                    ("open", "Open"),
-                    ("accepted", "Accepted"),
-                    ("dismissed", "Dismissed"),
-                    ("stale", "Stale"),
-                ],
-                default="open",
-                max_length=10,
-                verbose_name="status",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="step",
-            field=models.ForeignKey(
-                help_text="As it was before.",
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="procedures.step",
-                verbose_name="step",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="target",
-            field=models.JSONField(verbose_name="target"),
-        ),
-        migrations.AlterField(
-            model_name="repair",
-            name="version",
-            field=models.ForeignKey(
-                blank=True,
-                null=True,
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="+",
-                to="procedures.version",
-                verbose_name="version",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="stepissue",
-            name="reason",
-            field=infra.languages.MessageField(blank=True),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="confirmation",
+                    options={
+                        "ordering": ["created_at"],
+                        "verbose_name": "confirmation",
+                        "verbose_name_plural": "confirmations",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="repair",
+                    options={
+                        "ordering": ["created_at"],
+                        "verbose_name": "repair",
+                        "verbose_name_plural": "repairs",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="confirmation",
+                    name="execution",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="guidance.execution",
+                        verbose_name="execution",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="confirmation",
+                    name="way",
+                    field=models.CharField(
+                        choices=[
+                            ("found", "used the control that Stepmark found"),
+                            ("chosen", "chose it from the candidates"),
+                            ("pointed", "pointed at it"),
+                        ],
+                        max_length=10,
+                        verbose_name="way",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="changes",
+                    field=infra.languages.MessageField(
+                        help_text="One sentence a line.", verbose_name="changes"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="conditions",
+                    field=models.JSONField(
+                        blank=True,
+                        default=list,
+                        help_text="Pairs of an old and a new condition.",
+                        verbose_name="conditions",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="decided_at",
+                    field=models.DateTimeField(blank=True, null=True, verbose_name="decided at"),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="decided_by",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="decided by",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="format",
+                    field=models.PositiveSmallIntegerField(default=1, editable=False, verbose_name="format"),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="has_twins",
+                    field=models.BooleanField(
+                        default=False,
+                        help_text="Only its place told it from another control.",
+                        verbose_name="has twins",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="key",
+                    field=models.UUIDField(
+                        editable=False, help_text="The step's, in every version.", verbose_name="key"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="procedure",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="repairs",
+                        to="procedures.procedure",
+                        verbose_name="procedure",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="screenshot",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="recorder.screenshot",
+                        verbose_name="screenshot",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="source",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="offers",
+                        to="repairs.repair",
+                        verbose_name="source",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="status",
+                    field=models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("accepted", "Accepted"),
+                            ("dismissed", "Dismissed"),
+                            ("stale", "Stale"),
+                        ],
+                        default="open",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="step",
+                    field=models.ForeignKey(
+                        help_text="As it was before.",
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="procedures.step",
+                        verbose_name="step",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="target",
+                    field=models.JSONField(verbose_name="target"),
+                ),
+                migrations.AlterField(
+                    model_name="repair",
+                    name="version",
+                    field=models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="procedures.version",
+                        verbose_name="version",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="stepissue",
+                    name="reason",
+                    field=infra.languages.MessageField(blank=True),
+                ),
+            ]
         ),
     ]

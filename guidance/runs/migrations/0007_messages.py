@@ -4,6 +4,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+from infra.relabel import Relabel
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -14,231 +16,241 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="execution",
-            options={
-                "ordering": ["-created_at"],
-                "verbose_name": "execution",
-                "verbose_name_plural": "executions",
-            },
-        ),
-        migrations.AlterModelOptions(
-            name="logentry",
-            options={"ordering": ["seq"], "verbose_name": "log entry", "verbose_name_plural": "log entries"},
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="baseline",
-            field=models.ForeignKey(
-                editable=False,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="guidance.seenscreen",
-                verbose_name="baseline",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="browser",
-            field=models.CharField(
-                blank=True,
-                editable=False,
-                help_text="The one that acts in it.",
-                max_length=200,
-                verbose_name="browser",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="capabilities",
-            field=models.TextField(
-                blank=True,
-                editable=False,
-                help_text="Of the client, between spaces.",
-                verbose_name="capabilities",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="finished_at",
-            field=models.DateTimeField(blank=True, null=True, verbose_name="finished at"),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="is_verified",
-            field=models.BooleanField(
-                default=False, help_text="It reached the end without skipping.", verbose_name="is verified"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="keeps_to_origin",
-            field=models.BooleanField(
-                default=False,
-                editable=False,
-                help_text="That stands in for all of the site's own origins.",
-                verbose_name="keeps to origin",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="origin",
-            field=models.CharField(
-                blank=True,
-                help_text="Where the procedure's site is, for this run.",
-                max_length=300,
-                verbose_name="origin",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="outline",
-            field=models.JSONField(
-                default=list,
-                editable=False,
-                help_text="If it includes other procedures: for each step, the ids of its includers and its own.",
-                verbose_name="outline",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="redactions",
-            field=models.PositiveIntegerField(
-                default=0,
-                editable=False,
-                help_text="How often its steps and screens have been rewritten.",
-                verbose_name="redactions",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="request_id",
-            field=models.CharField(
-                editable=False,
-                help_text="Makes a resent start harmless.",
-                max_length=200,
-                verbose_name="request id",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="revision",
-            field=models.PositiveIntegerField(
-                default=0, help_text="The number of log entries.", verbose_name="revision"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="screen",
-            field=models.ForeignKey(
-                editable=False,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="+",
-                to="guidance.seenscreen",
-                verbose_name="screen",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="screenshot",
-            field=models.ForeignKey(
-                editable=False,
-                help_text="Of the open step's control, in case it becomes a repair.",
-                null=True,
-                on_delete=django.db.models.deletion.RESTRICT,
-                related_name="+",
-                to="recorder.screenshot",
-                verbose_name="screenshot",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="snapshot",
-            field=models.JSONField(
-                help_text="The engine's state after the last log entry.", verbose_name="snapshot"
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="starter",
-            field=models.CharField(
-                choices=[
-                    ("person", "A person"),
-                    ("batch", "A batch"),
-                    ("agent", "The agent"),
-                    ("run", "A command"),
-                    ("check", "A check"),
-                    ("call", "Another program"),
-                    ("tool", "An agent’s tool"),
-                    ("schedule", "A schedule"),
-                ],
-                default="person",
-                editable=False,
-                max_length=10,
-                verbose_name="starter",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="status",
-            field=models.CharField(
-                choices=[("running", "Running"), ("completed", "Completed"), ("stopped", "Stopped")],
-                max_length=20,
-                verbose_name="status",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="step_url",
-            field=models.TextField(
-                blank=True,
-                editable=False,
-                help_text="Where the target was last found.",
-                verbose_name="step url",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="user",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="+",
-                to=settings.AUTH_USER_MODEL,
-                verbose_name="user",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="execution",
-            name="version",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="executions",
-                to="procedures.version",
-                verbose_name="version",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="logentry",
-            name="commands",
-            field=models.JSONField(verbose_name="commands"),
-        ),
-        migrations.AlterField(
-            model_name="logentry",
-            name="observation",
-            field=models.JSONField(verbose_name="observation"),
-        ),
-        migrations.AlterField(
-            model_name="logentry",
-            name="seq",
-            field=models.PositiveIntegerField(verbose_name="seq"),
-        ),
-        migrations.AlterField(
-            model_name="logentry",
-            name="step",
-            field=models.PositiveIntegerField(
-                help_text="The index of the step that was open.", verbose_name="step"
-            ),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="execution",
+                    options={
+                        "ordering": ["-created_at"],
+                        "verbose_name": "execution",
+                        "verbose_name_plural": "executions",
+                    },
+                ),
+                migrations.AlterModelOptions(
+                    name="logentry",
+                    options={
+                        "ordering": ["seq"],
+                        "verbose_name": "log entry",
+                        "verbose_name_plural": "log entries",
+                    },
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="baseline",
+                    field=models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="guidance.seenscreen",
+                        verbose_name="baseline",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="browser",
+                    field=models.CharField(
+                        blank=True,
+                        editable=False,
+                        help_text="The one that acts in it.",
+                        max_length=200,
+                        verbose_name="browser",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="capabilities",
+                    field=models.TextField(
+                        blank=True,
+                        editable=False,
+                        help_text="Of the client, between spaces.",
+                        verbose_name="capabilities",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="finished_at",
+                    field=models.DateTimeField(blank=True, null=True, verbose_name="finished at"),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="is_verified",
+                    field=models.BooleanField(
+                        default=False,
+                        help_text="It reached the end without skipping.",
+                        verbose_name="is verified",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="keeps_to_origin",
+                    field=models.BooleanField(
+                        default=False,
+                        editable=False,
+                        help_text="That stands in for all of the site's own origins.",
+                        verbose_name="keeps to origin",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="origin",
+                    field=models.CharField(
+                        blank=True,
+                        help_text="Where the procedure's site is, for this run.",
+                        max_length=300,
+                        verbose_name="origin",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="outline",
+                    field=models.JSONField(
+                        default=list,
+                        editable=False,
+                        help_text="If it includes other procedures: for each step, the ids of its includers and its own.",
+                        verbose_name="outline",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="redactions",
+                    field=models.PositiveIntegerField(
+                        default=0,
+                        editable=False,
+                        help_text="How often its steps and screens have been rewritten.",
+                        verbose_name="redactions",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="request_id",
+                    field=models.CharField(
+                        editable=False,
+                        help_text="Makes a resent start harmless.",
+                        max_length=200,
+                        verbose_name="request id",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="revision",
+                    field=models.PositiveIntegerField(
+                        default=0, help_text="The number of log entries.", verbose_name="revision"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="screen",
+                    field=models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="guidance.seenscreen",
+                        verbose_name="screen",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="screenshot",
+                    field=models.ForeignKey(
+                        editable=False,
+                        help_text="Of the open step's control, in case it becomes a repair.",
+                        null=True,
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="+",
+                        to="recorder.screenshot",
+                        verbose_name="screenshot",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="snapshot",
+                    field=models.JSONField(
+                        help_text="The engine's state after the last log entry.", verbose_name="snapshot"
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="starter",
+                    field=models.CharField(
+                        choices=[
+                            ("person", "A person"),
+                            ("batch", "A batch"),
+                            ("agent", "The agent"),
+                            ("run", "A command"),
+                            ("check", "A check"),
+                            ("call", "Another program"),
+                            ("tool", "An agent’s tool"),
+                            ("schedule", "A schedule"),
+                        ],
+                        default="person",
+                        editable=False,
+                        max_length=10,
+                        verbose_name="starter",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="status",
+                    field=models.CharField(
+                        choices=[("running", "Running"), ("completed", "Completed"), ("stopped", "Stopped")],
+                        max_length=20,
+                        verbose_name="status",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="step_url",
+                    field=models.TextField(
+                        blank=True,
+                        editable=False,
+                        help_text="Where the target was last found.",
+                        verbose_name="step url",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="user",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="user",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="execution",
+                    name="version",
+                    field=models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="executions",
+                        to="procedures.version",
+                        verbose_name="version",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="logentry",
+                    name="commands",
+                    field=models.JSONField(verbose_name="commands"),
+                ),
+                migrations.AlterField(
+                    model_name="logentry",
+                    name="observation",
+                    field=models.JSONField(verbose_name="observation"),
+                ),
+                migrations.AlterField(
+                    model_name="logentry",
+                    name="seq",
+                    field=models.PositiveIntegerField(verbose_name="seq"),
+                ),
+                migrations.AlterField(
+                    model_name="logentry",
+                    name="step",
+                    field=models.PositiveIntegerField(
+                        help_text="The index of the step that was open.", verbose_name="step"
+                    ),
+                ),
+            ]
         ),
     ]

@@ -3,6 +3,8 @@
 import django.utils.timezone
 from django.db import migrations, models
 
+from infra.relabel import Relabel
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -10,63 +12,69 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="job",
-            options={"verbose_name": "job", "verbose_name_plural": "jobs"},
-        ),
-        migrations.AlterField(
-            model_name="job",
-            name="attempts",
-            field=models.PositiveSmallIntegerField(default=0, verbose_name="attempts"),
-        ),
-        migrations.AlterField(
-            model_name="job",
-            name="due_at",
-            field=models.DateTimeField(
-                default=django.utils.timezone.now,
-                help_text="When it may begin. For a running job, when its lease ends.",
-                verbose_name="due at",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="job",
-            name="error",
-            field=models.TextField(blank=True, verbose_name="error"),
-        ),
-        migrations.AlterField(
-            model_name="job",
-            name="kind",
-            field=models.CharField(max_length=100, verbose_name="kind"),
-        ),
-        migrations.AlterField(
-            model_name="job",
-            name="queue",
-            field=models.CharField(
-                choices=[
-                    ("live", "For someone who is waiting"),
-                    ("model", "Questions to the model"),
-                    ("ocr", "Reading screenshots"),
-                    ("mining", "Finding workflows"),
-                    ("general", "Mail, webhooks, checks and housekeeping"),
-                ],
-                default="general",
-                max_length=10,
-                verbose_name="queue",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="job",
-            name="status",
-            field=models.CharField(
-                choices=[("waiting", "Waiting"), ("running", "Running"), ("failed", "Failed")],
-                default="waiting",
-                max_length=10,
-                verbose_name="status",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="job",
-            name="subject",
-            field=models.UUIDField(help_text="The id of the object to work on.", verbose_name="subject"),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="job",
+                    options={"verbose_name": "job", "verbose_name_plural": "jobs"},
+                ),
+                migrations.AlterField(
+                    model_name="job",
+                    name="attempts",
+                    field=models.PositiveSmallIntegerField(default=0, verbose_name="attempts"),
+                ),
+                migrations.AlterField(
+                    model_name="job",
+                    name="due_at",
+                    field=models.DateTimeField(
+                        default=django.utils.timezone.now,
+                        help_text="When it may begin. For a running job, when its lease ends.",
+                        verbose_name="due at",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="job",
+                    name="error",
+                    field=models.TextField(blank=True, verbose_name="error"),
+                ),
+                migrations.AlterField(
+                    model_name="job",
+                    name="kind",
+                    field=models.CharField(max_length=100, verbose_name="kind"),
+                ),
+                migrations.AlterField(
+                    model_name="job",
+                    name="queue",
+                    field=models.CharField(
+                        choices=[
+                            ("live", "For someone who is waiting"),
+                            ("model", "Questions to the model"),
+                            ("ocr", "Reading screenshots"),
+                            ("mining", "Finding workflows"),
+                            ("general", "Mail, webhooks, checks and housekeeping"),
+                        ],
+                        default="general",
+                        max_length=10,
+                        verbose_name="queue",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="job",
+                    name="status",
+                    field=models.CharField(
+                        choices=[("waiting", "Waiting"), ("running", "Running"), ("failed", "Failed")],
+                        default="waiting",
+                        max_length=10,
+                        verbose_name="status",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="job",
+                    name="subject",
+                    field=models.UUIDField(
+                        help_text="The id of the object to work on.", verbose_name="subject"
+                    ),
+                ),
+            ]
         ),
     ]

@@ -2,6 +2,8 @@
 
 from django.db import migrations, models
 
+from infra.relabel import Relabel
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -9,54 +11,58 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AlterModelOptions(
-            name="modelcall",
-            options={"verbose_name": "model call", "verbose_name_plural": "model calls"},
-        ),
-        migrations.AlterField(
-            model_name="modelcall",
-            name="completion_tokens",
-            field=models.PositiveIntegerField(default=0, verbose_name="completion tokens"),
-        ),
-        migrations.AlterField(
-            model_name="modelcall",
-            name="detail",
-            field=models.CharField(blank=True, max_length=300, verbose_name="detail"),
-        ),
-        migrations.AlterField(
-            model_name="modelcall",
-            name="milliseconds",
-            field=models.PositiveIntegerField(default=0, verbose_name="milliseconds"),
-        ),
-        migrations.AlterField(
-            model_name="modelcall",
-            name="model",
-            field=models.CharField(max_length=200, verbose_name="model"),
-        ),
-        migrations.AlterField(
-            model_name="modelcall",
-            name="outcome",
-            field=models.CharField(
-                choices=[
-                    ("accepted", "Accepted"),
-                    ("invalid", "Invalid"),
-                    ("refused", "Refused"),
-                    ("rate_limited", "Rate Limited"),
-                    ("timed_out", "Timed Out"),
-                    ("failed", "Failed"),
-                ],
-                max_length=20,
-                verbose_name="outcome",
-            ),
-        ),
-        migrations.AlterField(
-            model_name="modelcall",
-            name="prompt_tokens",
-            field=models.PositiveIntegerField(default=0, verbose_name="prompt tokens"),
-        ),
-        migrations.AlterField(
-            model_name="modelcall",
-            name="purpose",
-            field=models.CharField(max_length=50, verbose_name="purpose"),
+        Relabel(
+            [
+                migrations.AlterModelOptions(
+                    name="modelcall",
+                    options={"verbose_name": "model call", "verbose_name_plural": "model calls"},
+                ),
+                migrations.AlterField(
+                    model_name="modelcall",
+                    name="completion_tokens",
+                    field=models.PositiveIntegerField(default=0, verbose_name="completion tokens"),
+                ),
+                migrations.AlterField(
+                    model_name="modelcall",
+                    name="detail",
+                    field=models.CharField(blank=True, max_length=300, verbose_name="detail"),
+                ),
+                migrations.AlterField(
+                    model_name="modelcall",
+                    name="milliseconds",
+                    field=models.PositiveIntegerField(default=0, verbose_name="milliseconds"),
+                ),
+                migrations.AlterField(
+                    model_name="modelcall",
+                    name="model",
+                    field=models.CharField(max_length=200, verbose_name="model"),
+                ),
+                migrations.AlterField(
+                    model_name="modelcall",
+                    name="outcome",
+                    field=models.CharField(
+                        choices=[
+                            ("accepted", "Accepted"),
+                            ("invalid", "Invalid"),
+                            ("refused", "Refused"),
+                            ("rate_limited", "Rate Limited"),
+                            ("timed_out", "Timed Out"),
+                            ("failed", "Failed"),
+                        ],
+                        max_length=20,
+                        verbose_name="outcome",
+                    ),
+                ),
+                migrations.AlterField(
+                    model_name="modelcall",
+                    name="prompt_tokens",
+                    field=models.PositiveIntegerField(default=0, verbose_name="prompt tokens"),
+                ),
+                migrations.AlterField(
+                    model_name="modelcall",
+                    name="purpose",
+                    field=models.CharField(max_length=50, verbose_name="purpose"),
+                ),
+            ]
         ),
     ]
