@@ -8,8 +8,8 @@ from typing import Annotated, Any, Protocol, Self
 from pydantic import PlainSerializer, PlainValidator, WithJsonSchema
 
 Value = str | int | float
-# A name in braces, with a format for numbers if need be: `{rows:,}`
-_PLACEHOLDER = re.compile(r"\{(\w+)(?::(,?(?:\.\df)?))?\}")
+# A name in braces, with a format if need be: `{rows:,}` or `{noun:lower}`.
+_PLACEHOLDER = re.compile(r"\{(\w+)(?::(lower|,?(?:\.\df)?))?\}")
 
 
 class Catalog(Protocol):
@@ -159,6 +159,8 @@ def _joined(texts: Iterable[str | None], join: Callable[[str, str], str]) -> str
 def _fill(template: str, values: Mapping[str, Value], number: Callable[[Any, str], str]) -> str:
     def filled(found: re.Match[str]) -> str:
         value = values.get(found[1], found[0])
+        if found[2] == "lower":
+            return str(value).lower()
         return value if isinstance(value, str) else number(value, found[2] or "")
 
     return _PLACEHOLDER.sub(filled, template) if values else template

@@ -29,9 +29,10 @@ from procedures.compositions import Composition
 from recorder.images import Picture, read_picture
 
 MANIFEST = "procedure.json"
-# Version 2 added steps with `logic`, and inputs' types. A bundle that has neither is written as version 1.
+# Version 2 added steps with `logic`, inputs' types and translations. A bundle with none is written as 1.
 VERSION = 2
 Index = Annotated[int, Field(strict=True, ge=0)]
+Language = Annotated[str, Field(pattern=r"^[a-z][a-z-]{1,9}$")]
 
 
 def _validate_document(document: TextDocument) -> TextDocument:
@@ -139,6 +140,24 @@ class BundledVersion(Document):
         return self
 
 
+class BundledTranslation(Document):
+    language: Language
+    passage: str = Field(min_length=1, max_length=300)
+    source: str = Field(max_length=32)
+    text: str = Field(min_length=1, max_length=limits.GUIDE_TEXT_CHARS)
+    rich_text: RichText = None
+    is_live: bool = True
+
+
+class BundledPicture(Document):
+    """A step's screenshot in another language."""
+
+    language: Language
+    step: UUID
+    screenshot: Text
+    target: Target
+
+
 class BundledProcedure(Document):
     site: Index | None = None
     is_redacted: bool = False
@@ -147,6 +166,24 @@ class BundledProcedure(Document):
     """Its path, as in “People / Leave”."""
     tags: list[Text] = []
     versions: list[BundledVersion] = Field(min_length=1)
+    language: Language | None = None
+    translations: list[BundledTranslation] | None = None
+    local_pictures: list[BundledPicture] | None = None
+
+    @property
+    def pictures(self) -> set[str]:
+        own = {path for each in self.versions for step in each.steps for path in step.pictures}
+        return own | {each.screenshot for each in self.local_pictures or ()}
+
+    @model_validator(mode="after")
+    def _validate_consistency(self) -> Self:
+        places: list[object] = [
+            (each.language, each.passage, each.is_live) for each in self.translations or ()
+        ]
+        places += [(each.language, each.step) for each in self.local_pictures or ()]
+        if len(set(places)) < len(places):
+            raise ValueError(say("It has a translation twice."))
+        return self
 
 
 class Manifest(Document):
@@ -192,6 +229,7 @@ def write(bundle: Bundle) -> bytes:
         is_new = any(
             each.logic or any(one.type for one in each.binding.uses) for each in bundle.manifest.steps
         )
+        is_new |= any(each.translations or each.local_pictures for each in bundle.manifest.procedures)
         manifest = bundle.manifest.replace(version=VERSION if is_new else 1)
         text = json.dumps(manifest.as_json(), ensure_ascii=False, indent=1, sort_keys=True)
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
@@ -206,7 +244,7 @@ def read(archive: Zip, folder: str) -> Bundle:
     if isinstance(data, dict) and isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise Invalid(say("A later Stepmark exported this bundle. Upgrade to import it."))
     bundle = Bundle(Manifest.read(data))
-    for path in {path for step in bundle.manifest.steps for path in step.pictures}:
+    for path in {path for each in bundle.manifest.procedures for path in each.pictures}:
         if folder + normalise_path(path) not in archive.entries:
             raise Invalid(say("“{path}” is not in the bundle.", path=path))
         bundle.pictures[path] = read_picture(archive.read(folder + normalise_path(path), limits.IMAGE_BYTES))

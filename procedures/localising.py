@@ -11,7 +11,7 @@ from core.messages import Message, with_value, with_values_changed
 from core.screen.bindings import Binding
 from infra.languages import active_language
 from procedures import rich_text
-from procedures.models import Step, StepPicture, Translation, Version
+from procedures.models import Procedure, Step, StepPicture, Translation, Version
 from procedures.translations.passages import Passage, answer_key, detail_passages, step_passages
 from recorder.mining.wording import quotable
 
@@ -92,7 +92,17 @@ def localise_for_a_run(steps: Iterable[Step], app_language: str | None) -> list[
     return found
 
 
-def title_for_a_run(version: Version) -> str:
+def languages_of(procedure: Procedure) -> list[tuple[str, str]]:
+    """Return the code and name of its own language, and of each in which it has wording or screenshots."""
+    codes = {
+        procedure.language,
+        *procedure.translations.filter(is_live=True).values_list("language", flat=True),
+        *procedure.step_pictures.filter(is_accepted=True).values_list("language", flat=True),
+    }
+    return [(code, name) for code, name in settings.LANGUAGES if code in codes]
+
+
+def local_title(version: Version) -> str:
     return _Wording(version, takes_outdated=True).of(detail_passages(version)[0])[0]
 
 

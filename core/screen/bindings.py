@@ -225,7 +225,7 @@ class Binding(Document):
             if slot.is_composed:
                 return f"“{shorten(value or slot.label, limits.INSTRUCTION_CHARS)}”"
             return (
-                f"“{shorten(value, QUOTE_CHARS)}”" if value else say("your {input}", input=slot.label.lower())
+                f"“{shorten(value, QUOTE_CHARS)}”" if value else say("your {input:lower}", input=slot.label)
             )
 
         def fill(text: str) -> str:

@@ -12,7 +12,13 @@ from core.messages import say
 from core.screen.bindings import Slot
 
 YES, NO = "yes", "no"
-_SPELLINGS = {"yes": YES, "y": YES, "true": YES, "1": YES, "no": NO, "n": NO, "false": NO, "0": NO}
+# As people and spreadsheets write them in each of Stepmark's languages.
+_SPELLINGS = {
+    **dict.fromkeys(
+        ["yes", "y", "true", "1", "ja", "wahr", "oui", "vrai", "sí", "si", "verdadero", "はい"], YES
+    ),
+    **dict.fromkeys(["no", "n", "false", "0", "nein", "falsch", "non", "faux", "falso", "いいえ"], NO),
+}
 
 
 def clean_value(slot: Slot, text: str) -> str:

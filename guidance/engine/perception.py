@@ -277,7 +277,7 @@ def _with_record(
         reason = (
             say("I don’t see “{name}” on this page.", name=shorten(wanted, CANDIDATE_CHARS))
             if wanted
-            else say("I don’t see any {input} on this page.", input=record.slot.label.lower())
+            else say("I don’t see any {input:lower} on this page.", input=record.slot.label)
         )
         return observed.replace(target="missing", reason=reason, lacks_record=bool(wanted))
     attempt = state.attempt

@@ -11,13 +11,15 @@ from infra.jobs.services import keep_lease
 from procedures import bundles
 from procedures.bundles import (
     Bundle,
+    BundledPicture,
     BundledProcedure,
     BundledSite,
     BundledStep,
+    BundledTranslation,
     BundledVersion,
     Manifest,
 )
-from procedures.models import Folder, GuideImport, Procedure, Step, Version
+from procedures.models import Folder, GuideImport, Procedure, Step, StepPicture, Translation, Version
 from procedures.services import includes, library, search
 from recorder.images import Picture
 from recorder.models import Screenshot
@@ -54,7 +56,24 @@ class Packer:
             folder=_path_of(procedure.folder) or None,
             tags=[each.name for each in procedure.tags.all()],
             versions=[self._version(each) for each in versions if self.with_drafts or not each.is_draft],
+            language=procedure.language,
+            translations=self._translations(procedure) or None,
+            local_pictures=self._local_pictures(procedure) or None,
         )
+
+    def _translations(self, procedure: Procedure) -> list[BundledTranslation]:
+        rows = procedure.translations.order_by("language", "passage", "is_live")
+        rows = rows if self.with_drafts else rows.filter(is_live=True)
+        return [BundledTranslation(**each) for each in rows.values(*BundledTranslation.model_fields)]
+
+    def _local_pictures(self, procedure: Procedure) -> list[BundledPicture]:
+        current = {(each.key, each.control_digest) for each in procedure.current.steps.all()}
+        rows = procedure.step_pictures.filter(is_accepted=True).select_related("screenshot")
+        return [
+            BundledPicture(language=each.language, step=each.step, screenshot=path, target=each.target)
+            for each in rows.order_by("language", "step")
+            if (each.step, each.source) in current and (path := self._picture(each.screenshot))
+        ]
 
     def _version(self, version: Version) -> BundledVersion:
         steps = list(map(self._step, version.steps.select_related("site", "included", "screenshot")))
@@ -108,14 +127,15 @@ class Unpacker:
             for each in manifest.procedures
         ]
         for procedure, bundled in zip(procedures, manifest.procedures, strict=True):
-            paths = {path for each in bundled.versions for step in each.steps for path in step.pictures}
-            shots = {path: self._screenshot(bundle.pictures[path], procedure) for path in paths}
+            shots = {path: self._screenshot(bundle.pictures[path], procedure) for path in bundled.pictures}
             for each in sorted(bundled.versions, key=lambda each: each.number or 0):
                 version = self._version(procedure, each, sites, procedures, shots)
                 setattr(procedure, "published" if each.number else "draft", version)
             procedure.site = None if bundled.site is None else sites[bundled.site]
             procedure.import_notes, procedure.archived_at = bundle.notes, bundled.archived_at
+            procedure.language = bundled.language or procedure.language
             procedure.save()
+            self._add_languages(procedure, bundled, shots)
             if bundled.folder or bundled.tags:
                 folder = library.ensure_folder(member, bundled.folder) if bundled.folder else None
                 library.organise(member, procedure, folder=folder, tags=bundled.tags, owner=None)
@@ -158,6 +178,28 @@ class Unpacker:
             with short_transaction():
                 Step.objects.bulk_create(rows[at : at + STEPS_A_TRANSACTION])
         return version
+
+    def _add_languages(
+        self, procedure: Procedure, bundled: BundledProcedure, shots: dict[str, Screenshot]
+    ) -> None:
+        own = {"team": self.member.team, "procedure": procedure}
+        Translation.objects.bulk_create(
+            Translation(**own, **each.as_json(), author=self.member.user)
+            for each in bundled.translations or ()
+        )
+        digests = {each.key: each.control_digest for each in procedure.current.steps.all()}
+        StepPicture.objects.bulk_create(
+            StepPicture(
+                **own,
+                step=each.step,
+                language=each.language,
+                source=digests.get(each.step, ""),
+                screenshot=shots[each.screenshot],
+                target=each.target.as_json(),
+                is_accepted=True,
+            )
+            for each in bundled.local_pictures or ()
+        )
 
     def _screenshot(self, spooled: Picture, procedure: Procedure) -> Screenshot:
         keep_lease()

@@ -12,6 +12,7 @@ from infra.languages import words
 from procedures import bundles
 from procedures.exports import html, markdown, pdf, playwright, recorder
 from procedures.exports.handout import build_booklet
+from procedures.localising import local_title
 from procedures.models import Collection, Step, Version
 from procedures.services.bundling import Packer
 from procedures.services.drafts import require_steps
@@ -81,7 +82,8 @@ def require_format(source: Version | Collection, format: str) -> None:
 
 
 def stem_of(source: Version | Collection) -> str:
-    return slugify(source.title, allow_unicode=True)[:60] or "procedure"
+    title = local_title(source) if isinstance(source, Version) else source.title
+    return slugify(title, allow_unicode=True)[:60] or "procedure"
 
 
 def log_export(source: Version | Collection, format: str, by: User | None) -> None:

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 
 from core.errors import NotFound
 from infra.languages import words
-from procedures.localising import localise
+from procedures.localising import languages_of, localise
 from procedures.models import PublicLink, Step
 from procedures.services.sharing import get_link, get_shared_version
 from procedures.views.reading import picture_response
@@ -63,6 +63,7 @@ def page(
         "version": version,
         "steps": steps,
         "address": address,
+        "languages": languages_of(version.procedure),
         "public_links": _included_links(steps),
     }
     return render(request, template, context)

@@ -6,12 +6,19 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.utils import translation
 from lxml import etree, html
 
-from core.messages import Message
-from procedures.models import Answer, Step, Translation
+from core.messages import Message, say
+from core.screen.bindings import Slot
+from core.screen.typed_values import clean_value
+from guidance.runs.services import permissions, starting
+from infra.languages import words
+from procedures.localising import localise
+from procedures.models import Answer, Procedure, Step, Translation
 from procedures.services import drafts, editing, sharing, step_order
-from teams.models import Team
+from teams.models import Team, User
+from tests.support.clerk import Clerk
 from tests.support.model import data_in
 from tests.support.teams import Colleague, work
 
@@ -128,9 +135,9 @@ def test_a_change_of_the_source_outdates_its_translation_once_it_is_published(ed
 def test_xliff_keeps_formatting_and_structure(editor, member, guide):
     content = xliff_of(editor, guide)
     assert len(etree.fromstring(content).findall(".//{urn:oasis:names:tc:xliff:document:1.2}trans-unit")) == 4
-    words = {"Open": "Öffne", "the rules": "die Regeln", "short": "kurz"}
+    german = {"Open": "Öffne", "the rules": "die Regeln", "short": "kurz"}
     translated = with_targets(
-        content, lambda text: re.sub("|".join(words), lambda each: words[each[0]], text)
+        content, lambda text: re.sub("|".join(german), lambda each: german[each[0]], text)
     )
     utf16 = translated.decode().replace("utf-8", "utf-16").encode("utf-16")
     assert upload(editor, guide, utf16).status_code == 200
@@ -286,3 +293,60 @@ def test_a_models_draft_waits_for_an_editor_and_may_not_drop_anything(editor, me
     assert procedure.translation_jobs.filter(has_failed=True).exists() != keeps_the_input
     translate(editor, procedure, {}, approve=True)
     assert ("DE Put" in read(member, procedure)) == keeps_the_input
+
+
+def test_a_public_page_offers_the_languages_that_the_guide_has(editor, guide):
+    Team.objects.update(allows_public_links=True)
+    editor.member.team.refresh_from_db()
+    address = f"/shared/{sharing.create_link(editor.member, guide).secret}/"
+    assert "hreflang" not in editor.api.get(address).text
+    translate(editor, guide, {"The title": "Erstatten"})
+    assert html.fromstring(editor.api.get(address).text).xpath("//a/@hreflang") == ["en", "de"]
+
+
+def test_a_bundle_carries_the_wording_and_screenshots_of_each_language(editor):
+    procedure, other = editor.publish(), Colleague("editor", team="Sales")
+    first, *_, last = procedure.published.steps.all()
+    translate(editor, procedure, {"The title": "Ticket anlegen"})
+    own = {"step": last.key, "source": last.control_digest, "target": last.target, "is_accepted": True}
+    procedure.step_pictures.create(team=procedure.team, language="de", screenshot=first.screenshot, **own)
+    exported = editor.api.get(f"/api/v1/procedures/{procedure.pk}/export/bundle/?language=de")
+    assert "ticket-anlegen" in exported["Content-Disposition"]
+    files = {"files": SimpleUploadedFile("a.zip", exported.content)}
+    copy = Procedure.objects.get(pk=other.api.post("/api/v1/procedures/import/", files).json()[0]["id"])
+    assert "Ticket anlegen" in other.portal.get("/procedures/?q=anlegen", headers=GERMAN).text
+    with translation.override("de"):
+        assert [bool(each.picture_id) for each in localise(copy.published).steps] == [False, False, True]
+
+
+def test_the_panel_the_autopilot_and_a_videos_captions_use_the_translation(owner):
+    procedure = owner.publish()
+    permissions.allow(owner.member, procedure.site, {"autopilot": "member"})
+    texts = {"The title": "Ticket anlegen", "The name of a value in step 2": "Betreff", "Step 3": "Sichern!"}
+    translate(owner, procedure, texts)
+    assert "Ticket anlegen" in owner.api.get("/api/v1/help/", headers=GERMAN).text
+    User.objects.update(language="de")
+    asked = owner.send("inquiries/", {"session_id": "s", "question": "Ticket anlegen"}).json()
+    assert asked["findings"]["selection"]["title"] == "Ticket anlegen"
+    captions = f"/api/v1/procedures/{procedure.pk}/export/vtt/?language=de"
+    owner.api.get(captions)
+    work()
+    assert "Sichern!" in owner.api.get(captions).text
+    with translation.override("de"):
+        clerk = Clerk(owner)
+        clerk.takes_up(starting.start(owner.member, procedure.pk, request_id="1"))
+        clerk.presses("auto")
+        assert [each.label for each in clerk.pilot.inputs] == ["Betreff"]
+        clerk.presses("auto", inputs={"subject": "Laptop"})
+        assert clerk.works().approval.words == "Sichern!"
+
+
+@pytest.mark.parametrize(("typed", "read"), [("Ja", "yes"), ("FAUX", "no"), ("sí", "yes"), ("いいえ", "no")])
+def test_yes_and_no_are_read_in_each_language(typed, read):
+    assert clean_value(Slot(key="urgent", label="Urgent", type="yes_no"), typed) == read
+
+
+def test_a_noun_keeps_its_capital_in_german():
+    message = say("your {input:lower}", input="Betreff")
+    with translation.override("de"):
+        assert (str(message), "Betreff" in words(message)) == ("your betreff", True)

@@ -21,13 +21,17 @@ def forms(text):
     return [text] if isinstance(text, str) else list(text)
 
 
+def kept_in(text):
+    return set(KEPT.findall(text.replace(":lower}", "}")))
+
+
 def fault_of(sources, translations):
     for at, text in enumerate(translations):
         is_for_one = at == 0 and len(translations) > 1
-        own, wanted = set(KEPT.findall(text)), set(KEPT.findall(sources[0 if is_for_one else -1]))
+        own, wanted = kept_in(text), kept_in(sources[0 if is_for_one else -1])
         if not text.strip():
             return "is missing"
-        if added := own - {each for source in sources for each in KEPT.findall(source)}:
+        if added := own - {each for source in sources for each in kept_in(source)}:
             return f"adds {sorted(added)}"
         if dropped := {each for each in wanted - own if not (is_for_one and COUNTS.match(each))}:
             return f"drops {sorted(dropped)}"

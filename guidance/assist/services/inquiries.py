@@ -23,6 +23,7 @@ from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, wait_until
 from infra.llm import gateway
 from procedures.services.match_index import shortlist
+from teams.languages import speaking_to
 from teams.models import Membership, Site
 from teams.services.sites import require_recordable
 
@@ -72,9 +73,13 @@ def await_answer(inquiry: Inquiry, *, wait_for_model: bool = False) -> None:
 def answer(inquiry_id: UUID, *, use_model: bool = True) -> None:
     """Compute and store an inquiry's findings, unless its session has asked again meanwhile."""
     inquiry = Inquiry.objects.filter(pk=inquiry_id, is_final=False).first()
-    if inquiry is None:
-        return
-    current = Inquiry.objects.filter(pk=inquiry_id, revision=inquiry.revision, is_final=False)
+    if inquiry:
+        with speaking_to(inquiry.user):
+            _store_findings(inquiry, use_model=use_model)
+
+
+def _store_findings(inquiry: Inquiry, *, use_model: bool) -> None:
+    current = Inquiry.objects.filter(pk=inquiry.pk, revision=inquiry.revision, is_final=False)
     clues = Clues.read(inquiry.clues)
     matches, inferred = find_matches(inquiry.team_id, clues), intent.infer(clues)
     findings = _findings(inferred, matches.ranked, selection.select(matches))
@@ -139,7 +144,7 @@ def _findings(inferred: Intent, candidates: Sequence[ProcedureMatch], chosen: se
 def _suggestion(match: ProcedureMatch, health: Health) -> Suggestion:
     return Suggestion(
         procedure=match.procedure.pk,
-        title=match.procedure.current.title,
+        title=match.procedure.local_title,
         relevance=round(match.relevance, 2),
         reasons=match.reasons,
         problems=[*match.problems, *_warnings(health)],

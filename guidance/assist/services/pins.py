@@ -13,6 +13,7 @@ from core.protocol.help import Help, Page, PinView, ProcedureHelp, Signature, Si
 from core.screen.urls import url_pattern
 from guidance.assist.models import Pin
 from guidance.runs.services import permissions
+from infra.languages import active_language
 from procedures.models import Procedure
 from teams.models import Membership, Site
 from teams.services.sites import get_or_create_site, require_recordable
@@ -87,8 +88,8 @@ def purge(member: Membership, pin: Pin) -> None:
 def build_help(member: Membership) -> Help:
     published = Procedure.objects.visible_to(member).in_use().order_by("published__title", "pk")
     listed, titles = defaultdict[str, dict[UUID, list[Page]]](dict), {}
-    for pk, title, pages in published.values_list("pk", "published__title", "pages"):
-        titles[pk] = title
+    for pk, title, translated, pages in published.values_list("pk", "published__title", "titles", "pages"):
+        titles[pk] = translated.get(active_language(), title)
         for page in pages:
             listed[page["site"]].setdefault(pk, []).append(Page.read(page))
     sites, features = [], permissions.features_of(member)

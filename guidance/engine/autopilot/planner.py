@@ -156,7 +156,7 @@ def _find_handover(
     if observed.target in ("missing", "ambiguous"):
         return UNSURE
     if lacking := next((each for each in step.binding.uses if each.key not in known), None):
-        words = say("I don’t know the {input}. Do this step yourself.", input=lacking.label.lower())
+        words = say("I don’t know the {input:lower}. Do this step yourself.", input=lacking.label)
         return Handover(kind="input", words=words, input=lacking.key)
     if (count := len(observed.choices)) > 1:
         words = say_count(

@@ -6,6 +6,8 @@ from guidance.engine.autopilot import transitions
 from guidance.runs.models import Execution
 from guidance.runs.services import permissions
 from guidance.runs.services.inputs import missing_inputs
+from guidance.runs.services.shown_steps import open_step
+from guidance.runs.services.step_summaries import filled_instruction
 
 
 def can_use_autopilot(execution: Execution) -> bool:
@@ -27,6 +29,8 @@ def pilot_view(execution: Execution, address: str | None) -> PilotView | None:
     if handover := transitions.due_handover(state):
         return view.replace(status="handed", handover=handover)
     if approval := transitions.due_approval(state):
+        if not pilot.held:
+            approval = approval.replace(words=filled_instruction(open_step(execution), state.known_plain))
         return view.replace(status="asking", approval=approval)
     if act := state.attempt.autopilot.act or (pilot.held.release if pilot.held else None):
         act = act.replace(id=f"{execution.pk}.{act.id}", url=address if act.action in MOVES else None)

@@ -11,6 +11,7 @@ from core.screen.bindings import Slot, inputs_by_step
 from core.screen.typed_values import clean_value, items_of
 from guidance.engine.screen_observation import Value
 from guidance.runs.models import Execution
+from guidance.runs.services.shown_steps import shown_steps
 from procedures.models import Step
 
 _Given = TypeVar("_Given")
@@ -122,7 +123,7 @@ def missing_inputs(execution: Execution, *, is_one_step: bool = False) -> list[I
     state, slots = execution.state, slots_of(execution.steps)
     optional, views = optional_keys(execution.steps), dict[str, InputView]()
     start = state.loop.step if state.loop and not is_one_step else state.index
-    for step in execution.steps[start:][: 1 if is_one_step else None]:
+    for step in shown_steps(execution)[start:][: 1 if is_one_step else None]:
         for slot in step.bound.uses:
             if (
                 slot.kind == "text"

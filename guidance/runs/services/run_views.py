@@ -1,24 +1,23 @@
 """Builds the view of a run that a client shows."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 from django.urls import reverse
 
 from composer.text.documents import Text
 from composer.text.elements import for_readers
 from composer.text.plain import map_texts, with_lead
-from core import limits
-from core.conditions.types import AboutElement, Condition, TextShown, page_says
-from core.language.sentences import glued, includes
+from core.conditions.types import page_says
+from core.language.sentences import includes
 from core.language.text import fold, mentions, shorten
 from core.messages import has_value, say, sentences
 from core.protocol.formatted import Formatted
-from core.protocol.run_view import Location, RecordedPicture, RunView, StepSummary, StepView
+from core.protocol.run_view import Location, RecordedPicture, RunView, StepView
 from core.resolver.records import filter_by_record, name_parts
-from core.resolver.sameness import is_same_label, target_variants
+from core.resolver.sameness import is_same_label
 from core.resolver.translation import is_translated
-from core.screen.elements import LABELLED_TEXT, Element, Screen
+from core.screen.elements import Element, Screen
 from core.screen.events import MOVES
 from core.screen.framing import Markup, frame_target
 from core.screen.geometry import Provenance, to_global
@@ -26,21 +25,21 @@ from core.screen.targets import Target
 from core.screen.urls import origin_of, with_origin, with_part, without_masked_parts
 from guidance.engine import read_back, values, writes
 from guidance.engine.screen_observation import Evidence, Rejection
-from guidance.engine.state import State
 from guidance.runs.models import Execution
 from guidance.runs.services import effects, logic_steps, new_pictures, results
 from guidance.runs.services.autopilot_views import can_use_autopilot, pilot_view
 from guidance.runs.services.blurs import blurred_parts
 from guidance.runs.services.compose_steps import outputs_of
-from guidance.runs.services.plans import apps_of, cached_with_steps, origins_of, plans_of
-from guidance.runs.services.shown_steps import languages_of, open_step, shown_steps, shown_title
+from guidance.runs.services.plans import apps_of, origins_of, plans_of
+from guidance.runs.services.shown_steps import open_step, shown_title
+from guidance.runs.services.sought_elements import elements_to_seek
+from guidance.runs.services.step_summaries import filled_instruction, step_summaries
 from infra.languages import words
 from procedures.models import Step
 from recorder.perception import ocr
 
 # How much of the recorded page fits the card and can still be read, in CSS pixels.
 PICTURE_WIDTH = 420
-SUMMARY_CHARS = 120
 
 
 def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView:
@@ -61,14 +60,14 @@ def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView
         starts_on_a_record=first.bound.page is not None and not first.bound.page.slot.default,
         origins=origins_of(execution),
         apps=apps_of(execution),
-        seek=_elements_to_seek(execution),
+        seek=elements_to_seek(execution),
         secret_fields=_secret_fields(execution) or None,
         query=step and logic_steps.page_query(execution),
         turn=state.turn,
         loop=step and logic_steps.loop_view(execution),
         result=None if step else results.summary_of(execution),
         step=step,
-        steps=_step_summaries(execution),
+        steps=step_summaries(execution),
         outputs=outputs_of(execution),
         can_pilot=step is not None and can_use_autopilot(execution),
         pilot=step and pilot_view(execution, step.go_to),
@@ -76,48 +75,6 @@ def build_run_view(execution: Execution, reply_to: str | None = None) -> RunView
         awaits=step and effects.awaited_effects(execution),
         read_back=step and _read_back(execution),
         writes=effects.writes_of(state),
-    )
-
-
-def _step_summaries(execution: Execution) -> list[StepSummary]:
-    state, known = execution.state, execution.state.known_plain
-    statuses = ["done" if each in ("verified", "unchecked") else "passed" for each in state.outcomes]
-    statuses += ["open"] * (state.status == "running") + ["later"] * len(state.specs)
-    fixed = _fixed_summaries(execution)
-    return [
-        StepSummary(
-            number=at + 1,
-            instruction=fixed[at] or _summary(step, known),
-            status=statuses[at],
-        )
-        for at, step in enumerate(shown_steps(execution))
-        if state.applies(at) or _may_come(state, at)
-    ]
-
-
-def _fixed_summaries(execution: Execution) -> list[str | None]:
-    """Return the summaries that no value changes. Every view lists all steps, so they are worded once."""
-    if (key := (_fixed_summaries, *languages_of(execution))) not in execution.from_steps:
-        execution.from_steps[key] = [
-            None if each.bound.placeholders else _summary(each, {}) for each in shown_steps(execution)
-        ]
-    return list(execution.from_steps[key])
-
-
-def _summary(step: Step, values: Mapping[str, str]) -> str:
-    return shorten(words(_instruction(step, values)), SUMMARY_CHARS)
-
-
-def _instruction(step: Step, values: Mapping[str, str]) -> str:
-    filled = step.bound.filled(step.instruction, values)
-    return glued([step.lead, filled]) if step.lead else filled
-
-
-def _may_come(state: State, step: int) -> bool:
-    """Whether the step is in a loop that has yet to begin."""
-    return (
-        all(at >= state.index and state.specs[at].kind == "repeat" for at, _ in state.specs[step].only_if)
-        and step > state.index
     )
 
 
@@ -152,15 +109,15 @@ def _step_view(execution: Execution) -> StepView:
     if state.reviewed and attempt.phase == "elsewhere":
         hint = say("You did this step on another page.")
     elif attempt.phase == "elsewhere" and binding.page and not (attempt.acted or execution.step_url):
-        record = binding.page.slot.label.lower().removesuffix(" id")
-        hint = say("Open the {record} that you want to work on.", record=record)
+        record = re.sub(r"(?i) id$", "", binding.page.slot.label)
+        hint = say("Open the {record:lower} that you want to work on.", record=record)
     elif writes.is_waiting(state) and step.recorded.saves_on_leaving and not attempt.autopilot.is_done:
         hint = say("Leave the field, so that the app saves it.")
     view = StepView(
         number=state.index + 1,
         kind=spec.kind,
         options=shown.options,
-        instruction=_instruction(shown, state.known_plain),
+        instruction=filled_instruction(shown, state.known_plain),
         formatted=_formatted(shown, state.known_plain),
         example=None if is_settled else shorten(step.default or step.example, 80) or None,
         value=slot.as_typed(given) if slot and given else given,
@@ -354,69 +311,6 @@ def _picture(step: Step) -> RecordedPicture | None:
     )
     path = reverse("api:procedure-screenshot", args=[step.version.procedure_id, step.pk])
     return RecordedPicture(path=path, view=framing.view, marker=framing.marker)
-
-
-def _elements_to_seek(execution: Execution) -> list[Element]:
-    """Return what a client has to look for besides the controls that have a role."""
-    pick = execution.state.attempt.pick
-    picked = _plain_elements([pick.target] if pick else [])
-    return [*_sought_by_steps(execution), *picked, *_tested_text(execution), *_last_card(execution)]
-
-
-def _last_card(execution: Execution) -> list[Element]:
-    """Describe a loop's rows. A client knows a card's control by its twins, and the last has none."""
-    query = logic_steps.page_query(execution) if execution.status == "running" else None
-    if not (query and query.rows and query.control):
-        return []
-    return [Element(tag="#item", name=query.control.name, selector=query.rows)]
-
-
-def _tested_text(execution: Execution) -> list[Element]:
-    state = execution.state
-    if state.status != "running" or not (logic := state.spec.logic) or logic.test != "text":
-        return []
-    operands = execution.steps[state.index].bound.operands
-    text = state.known_plain.get(operands[0].key) if operands else logic.text
-    return [Element(text=shorten(text, limits.TEXT_CHARS))] if text else []
-
-
-def _plain_elements(targets: Iterable[Target]) -> list[Element]:
-    variants = (each.dom for target in targets for each in target_variants(target))
-    return [
-        Element(tag=each.tag, name=each.name, selector=each.selector)
-        for each in variants
-        if each and each.role is None
-    ]
-
-
-@cached_with_steps
-def _sought_by_steps(execution: Execution) -> list[Element]:
-    targets = [
-        target for step in execution.steps for target in (step.parsed_target, step.drop_target) if target
-    ]
-    # A condition that an editor wrote may be about any element on the page.
-    written = [each for step in execution.steps if not step.preconditions for each in step.after]
-    targets += [each.target for each in written if isinstance(each, AboutElement) and each.target]
-    # A later release may no longer mark its confirmation as a message.
-    learnt = [each for step in execution.steps for each in step.after if _is_a_sentence(each)]
-    shown = (each.pattern for each in (*written, *learnt) if isinstance(each, TextShown))
-    texts = dict.fromkeys(max(each.split("*"), key=len).strip() for each in shown)
-    sought = _plain_elements(targets)
-    # A row or card with no role is a control for every record, and not only for the recorded one.
-    listed = (step.parsed_target.dom for step in execution.steps if step.parsed_target and step.bound.record)
-    sought += [
-        Element(tag=each.tag, selector=re.sub(r"\[\d+\]", "", each.xpath).strip("/").replace("/", " > "))
-        for each in listed
-        if each and each.role is None and each.xpath
-    ]
-    labels = (each.element for step in execution.steps for each in step.bound.captures)
-    sought += [each for each in labels if each and each.tag == LABELLED_TEXT]
-    return [*sought, *(Element(text=each) for each in texts if each)]
-
-
-def _is_a_sentence(condition: Condition) -> bool:
-    """Whether it expects a text of three words or more. One such as "Saved" may be anywhere on a page."""
-    return isinstance(condition, TextShown) and len(re.findall(r"\w+", condition.pattern)) > 2
 
 
 def _address(execution: Execution, step: Step) -> str | None:

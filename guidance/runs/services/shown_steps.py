@@ -7,7 +7,7 @@ from core.resolver.translation import is_translated
 from core.screen.targets import Target
 from guidance.runs.models import Execution
 from infra.languages import active_language
-from procedures.localising import localise_for_a_run, title_for_a_run
+from procedures.localising import local_title, localise_for_a_run
 from procedures.models import Step
 from recorder.mining.wording import clean_label, quotable
 
@@ -26,7 +26,7 @@ def shown_steps(execution: Execution) -> list[Step]:
 
 def shown_title(execution: Execution) -> str:
     if (key := (shown_title, active_language())) not in execution.from_steps:
-        execution.from_steps[key] = title_for_a_run(execution.version)
+        execution.from_steps[key] = local_title(execution.version)
     return str(execution.from_steps[key])
 
 
