@@ -26,7 +26,8 @@ from core.screen.urls import origin_of
 from guidance.runs.models import Execution
 from infra.commands import DatabaseCommand
 from procedures.models import Procedure
-from teams.models import Site, Team
+from teams.models import Site
+from teams.services.people import teams_named
 
 BROKEN, MISUSED, UNCHECKED = 1, 2, 3
 
@@ -113,7 +114,7 @@ def _select_procedures(ids: Sequence[UUID], options: dict[str, Any]) -> list[Pro
         raise Invalid("Say what it may change data in: ids, --site or --team.", field="--yes")
     rows = Procedure.objects.in_use().select_related("published", "site").order_by("published__title")
     if name := options["team"]:
-        if (team := Team.objects.filter(name__iexact=name.strip()).first()) is None:
+        if (team := next(iter(teams_named(name)), None)) is None:
             raise NotFound(f"There is no team {name}.")
         rows = rows.filter(team=team)
     if name := options["site"]:

@@ -48,8 +48,10 @@ SECRET_KEY = GIVEN_KEY or load_secret_key(DATA_DIR)
 # refused, and an `https` origin redirects plain HTTP.
 # Default: none, so only loopback host names are served.
 PUBLIC_URL = env.str("STEPMARK_URL", "").rstrip("/")
-# The base of links. Without a public address, `serve` sets this to the one that it listens on.
-OWN_URL = PUBLIC_URL or "http://127.0.0.1:8000"
+# Holds the address on which `serve` listens, or last listened.
+ADDRESS_FILE = DATA_DIR / "server.address"
+# The base of links.
+OWN_URL = PUBLIC_URL or (ADDRESS_FILE.exists() and ADDRESS_FILE.read_text()) or "http://127.0.0.1:8000"
 _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if _public.scheme else []
@@ -89,6 +91,7 @@ INSTALLED_APPS = [
     "recorder",
     "teams",
     "teams.notifications",
+    "teams.scim",
     "infra.jobs",
     "infra.llm",
     "portal.apps.TeamAdminConfig",
@@ -335,7 +338,11 @@ SOCIALACCOUNT_LOGIN_ON_GET = True
 # Default: none, so no e-mail is sent.
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
 if SENDS_MAIL:
-    globals().update(env.email_url("EMAIL_URL"))
+    globals().update(_mail := env.email_url("EMAIL_URL"))
+    # django-environ takes `smtps` for STARTTLS, which the submission port does speak.
+    if env.str("EMAIL_URL").lower().startswith("smtps:") and _mail["EMAIL_PORT"] not in (25, 587):
+        EMAIL_USE_TLS, EMAIL_USE_SSL = False, True
+    EMAIL_PORT = _mail["EMAIL_PORT"] or (465 if globals().get("EMAIL_USE_SSL") else 25)
 EMAIL_TIMEOUT = 20
 # The sender of Stepmark's e-mail.
 # Default: `stepmark@` and the host of `STEPMARK_URL`.

@@ -20,7 +20,7 @@ from portal.api.procedures import ProcedureViewSet
 from portal.api.resolve import Resolve
 from procedures.api import collections, readers, translations
 from recorder.api import imports, recordings, simple, workflows
-from teams.api import members
+from teams.api import activity, groups, members
 
 router = SimpleRouter(use_regex_path=False)
 router.register("sites", members.SiteViewSet, "site")
@@ -35,8 +35,11 @@ router.register("collections", collections.CollectionViewSet, "collection")
 router.register("enrolments", collections.EnrolmentViewSet, "enrolment")
 router.register("comments", readers.CommentViewSet, "comment")
 router.register("assignments", readers.AssignmentViewSet, "assignment")
+router.register("group-assignments", readers.GroupAssignmentViewSet, "group-assignment")
 router.register("links", readers.PublicLinkViewSet, "link")
 router.register("members", members.MemberViewSet, "member")
+router.register("groups", groups.GroupViewSet, "group")
+router.register("activity", activity.ActivityViewSet, "activity")
 router.register("executions", calls.ExecutionViewSet, "execution")
 router.register("run-schedules", calls.RunScheduleViewSet, "run-schedule")
 router.register("tasks", agent.TaskViewSet, "task")
@@ -98,6 +101,7 @@ urlpatterns = [
     path("", include("recorder.urls")),
     path("", include("teams.urls")),
     path("", include("teams.notifications.urls")),
+    path("", include("teams.scim.urls")),
     path("catalog.js", script_catalog, name="script-catalog"),
     path("admin/", admin.site.urls),
     path("api/v1/", include((api, "api"))),

@@ -167,6 +167,12 @@ FORM_WAIT_SECONDS = 120
 HELLO_SECONDS = 10.0
 # How long a one-time link for setting a password is valid. It has to survive a week's holiday.
 LINK_DAYS = 14
+# The people in one list of invitations. So many take a quarter of a minute, and SCIM suits more.
+INVITATIONS = 2000
+# The size of such a list. It fits a directory's export of the most people, with all of its columns.
+INVITATION_BYTES = 5 * MB
+# The users or groups in one answer of SCIM. Okta and Entra ID ask for 100 at a time.
+SCIM_RESULTS = 1000
 # How long an e-mailed password reset link is valid. Anyone can have one sent, so it should expire soon.
 RESET_MINUTES = 60
 # Sign-in rates, in django-allauth's notation. An office shares an address, so only an account's are tight.
@@ -186,6 +192,10 @@ UPLOAD_BATCH = 50
 WEBHOOK_SECONDS = 10.0
 # The seconds between the attempts at a webhook. Together they outlast a night's outage.
 WEBHOOK_WAITS = (5, 60, 600, 3600, 4 * 3600, 12 * 3600)
+# The attempts at a delivery after which a webhook counts as failing. By then ten minutes have passed.
+WEBHOOK_FAILING_ATTEMPTS = 4
+# The start of a receiver's answer that is kept. An error's cause is in its first lines.
+WEBHOOK_ANSWER_BYTES = 2000
 # The deliveries kept for each webhook. Enough to see a pattern in a receiver's failures.
 DELIVERIES_KEPT = 100
 

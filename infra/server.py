@@ -22,8 +22,7 @@ from infra.jobs.services import release_leases
 from infra.jobs.worker import worker_in_background
 
 LOCK = settings.DATA_DIR / "server.lock"
-# Holds the URL of the server that has the lock.
-ADDRESS = settings.DATA_DIR / "server.address"
+ADDRESS = settings.ADDRESS_FILE
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -59,7 +58,8 @@ def serve(listener: socket.socket, on_start: Callable[[str], None]) -> None:
     with ExitStack() as stack:
         if settings.EMBEDDED:
             stack.enter_context(lock_data_folder())
-            ADDRESS.write_text(listener_url(listener))
+        ADDRESS.write_text(listener_url(listener))
+        if settings.EMBEDDED:
             release_leases()
             stack.enter_context(worker_in_background())
         settings.OWN_URL = settings.PUBLIC_URL or listener_url(listener)

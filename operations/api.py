@@ -35,7 +35,7 @@ class RedactView(MemberView):
     def post(self, request: Request, pk: UUID) -> Response:
         """Permanently erase a region's pixels and its text from every version."""
         screenshot, wanted = get_visible(Screenshot, self.member, pk=pk), RedactionRequest.read(request.data)
-        plan = plan_redaction(screenshot, wanted.region, wanted.phrases)
+        plan = plan_redaction(self.member, screenshot, wanted.region, wanted.phrases)
         kept = [each.text for each in plan.sentences if wanted.phrases is None and not each.is_suggested]
         done = redact_now(self.member, plan, kept_sentences=kept)
         return Response(Redacted(id=done.pk, phrases=done.phrases).as_json())

@@ -27,7 +27,7 @@ HEALTH = {
 
 class ProcedureFilter(FilterSet):
     folder = UUIDFilter(method="in_folder", help_text="The folders inside it count too.")
-    tag = CharFilter("tags__name", "iexact")
+    tag = CharFilter(method="tagged")
     site = UUIDFilter()
     owner = CharFilter("owner__email", "iexact", help_text="The owner’s e-mail address.")
     favourite = BooleanFilter(method="favoured")
@@ -52,6 +52,9 @@ class ProcedureFilter(FilterSet):
         return rows.filter(
             folder__in=[pk for pk, line in lines.items() if wanted in [each.pk for each in line]]
         )
+
+    def tagged(self, rows: Rows, name: str, tag: str) -> Rows:
+        return rows.filter(tags__name=library.tag_name(tag))
 
     def favoured(self, rows: Rows, name: str, is_favourite: bool) -> Rows:
         return (rows.filter if is_favourite else rows.exclude)(favoured_by=self.member)

@@ -50,8 +50,10 @@ HEALTH = [
 ]
 SETTINGS = [
     Tab(_("People"), "teams:people"),
+    Tab(_("Groups"), "teams:groups", "teams:group"),
     Tab(_("Sites"), "teams:sites", "teams:site"),
     Tab(_("General"), "teams:settings", least=Role.OWNER),
+    Tab(_("Provisioning"), "scim:provisioning", least=Role.OWNER),
     Tab(_("Brand"), "brand", least=Role.OWNER),
     Tab(_("Automation"), "automation:automation", "automation:", Role.OWNER),
     Tab(_("Webhooks"), "notifications:webhooks", "notifications:", Role.OWNER),

@@ -25,7 +25,7 @@ from procedures.rich_text import read_document
 from procedures.services.captures import SOURCES
 from procedures.services.inputs import InputKind, Mode
 from procedures.services.library import folder_paths
-from teams.models import Membership, Role
+from teams.models import Group, Membership, Role
 
 
 class RichTextField(forms.CharField):
@@ -210,7 +210,9 @@ class TeamChoiceForm(forms.Form):
                 field.widget.choices = [("", field.empty_label), *folder_paths(member).items()]
 
 
-MEMBERS = Membership.objects.select_related("user", "team").order_by("user__name", "user__email")
+MEMBERS = (
+    Membership.objects.get_queryset().select_related("user", "team").order_by("user__name", "user__email")
+)
 EDITORS = MEMBERS.exclude(role=Role.MEMBER)
 
 
@@ -250,11 +252,26 @@ class VerdictForm(forms.Form):
     )
 
 
+class GroupsChoice(forms.ModelMultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(Group.objects.all(), required=False, **options)
+
+
 class AssignForm(TeamChoiceForm):
+    groups = GroupsChoice(
+        label=_("Assign it to groups"), help_text=_("Whoever joins later gets it too, with as many days.")
+    )
     members = MembersChoice(
         MEMBERS, label=_("Assign it to"), required=False, widget=forms.CheckboxSelectMultiple
     )
     due_on = forms.DateField(label=_("Due by"), required=False, widget=forms.DateInput({"type": "date"}))
+
+    def __init__(self, data: Any, member: Membership) -> None:
+        super().__init__(data, member)
+        if not Group.objects.visible_to(member).exists():
+            del self.fields["groups"]
 
 
 class LinkForm(forms.Form):
@@ -280,6 +297,29 @@ class FolderForm(TeamChoiceForm):
     parent = FolderChoice(
         Folder.objects.all(), label=_("Inside"), required=False, empty_label=_("The top level")
     )
+
+
+class LimitsForm(TeamChoiceForm):
+    limits_reading = forms.BooleanField(label=_("Limit who may read it"), required=False)
+    readers = GroupsChoice(label=_("Groups that may read"))
+    limits_editing = forms.BooleanField(label=_("Limit who may edit it"), required=False)
+    editors = GroupsChoice(
+        label=_("Groups that may edit"),
+        help_text=_("Their editors may edit, and all of their people may read."),
+    )
+
+    def clean(self) -> dict[str, Any]:
+        for flag, groups in (("limits_reading", "readers"), ("limits_editing", "editors")):
+            if self.cleaned_data.get(groups) and not self.cleaned_data[flag]:
+                self.add_error(flag, _("Turn this on too, or choose no group below."))
+        return self.cleaned_data
+
+    def limits(self) -> dict[str, Any]:
+        chosen = self.cleaned_data
+        return {
+            "readers": chosen["readers"] if chosen["limits_reading"] else None,
+            "editors": chosen["editors"] if chosen["limits_editing"] else None,
+        }
 
 
 class CollectionForm(forms.Form):

@@ -127,6 +127,10 @@ urlpatterns: list[URLPattern | URLResolver] = [
     path("folders/", library.folder_list, name="folders"),
     path("folders/<uuid:pk>/", library.folder_edit, name="folder-edit"),
     path("folders/<uuid:pk>/delete/", library.folder_delete, name="folder-delete"),
+    path("folders/<uuid:pk>/access/", library.folder_access, name="folder-access"),
+    path(
+        "group-assignments/<uuid:pk>/remove/", sharing.group_assignment_remove, name="group-assignment-remove"
+    ),
     path("comments/<uuid:pk>/resolve/", reading.comment_resolve, name="comment-resolve"),
     path("comments/<uuid:pk>/delete/", reading.comment_delete, name="comment-delete"),
     path("assignments/<uuid:pk>/done/", sharing.assignment_done, name="assignment-done"),

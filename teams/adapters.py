@@ -42,7 +42,7 @@ class SingleSignOnAdapter(DefaultSocialAccountAdapter):
             sociallogin.account.save()
         if not (user := cast(User, sociallogin.user)).is_active:
             raise Forbidden(say("This account has been switched off."))
-        sso.sync_roles(user, id_token | userinfo)
+        sso.sync_groups_and_roles(user, id_token | userinfo)
 
     def on_authentication_error(self, request: HttpRequest, *args: Any, **kwargs: Any) -> None:
         raise Forbidden(

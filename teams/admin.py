@@ -6,7 +6,7 @@ from django.contrib import admin
 from infra.web.forms import refusals_shown_in
 from teams.admin_site import TeamAdmin
 from teams.forms import SiteForm
-from teams.models import Activity, Membership, Site
+from teams.models import Activity, Group, Membership, Site
 from teams.services import sites
 
 
@@ -36,6 +36,13 @@ class MembershipAdmin(TeamAdmin):
     list_filter = ["role"]
     list_select_related = ["user", "team"]
     search_fields = ["user__email", "user__name"]
+
+
+@admin.register(Group)
+class GroupAdmin(TeamAdmin):
+    list_display = ["name", "source", "created_at"]
+    list_filter = ["source"]
+    search_fields = ["name"]
 
 
 @admin.register(Activity)

@@ -3,12 +3,13 @@ from typing import Any
 from django import forms
 from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
+from django.db.models import QuerySet
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from infra.web.forms import LinesField
 from teams.languages import time_zones
-from teams.models import Activity, Role, Site, User
+from teams.models import Activity, Membership, Role, Site, User
 
 
 class PasswordForm(forms.Form):
@@ -37,8 +38,54 @@ class InvitationForm(EmailForm):
     role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.MEMBER)
 
 
-class TokenForm(forms.Form):
+class InvitationListForm(forms.Form):
+    text = forms.CharField(
+        label=_("Paste their e-mail addresses"),
+        required=False,
+        strip=False,
+        help_text=_("From an e-mail’s recipients, a spreadsheet, or one a line."),
+        widget=forms.Textarea(attrs={"rows": 8}),
+    )
+    file = forms.FileField(
+        label=_("Or choose a file"),
+        required=False,
+        help_text=_(
+            "CSV or Excel, with a column of addresses. Columns called Name, Role and Groups are read too."
+        ),
+    )
+    role = forms.ChoiceField(
+        label=_("Role, unless the list gives one"), choices=Role.choices, initial=Role.MEMBER
+    )
+
+
+class PeopleFilter(forms.Form):
+    q = forms.CharField(label=_("Name or e-mail address"), required=False, widget=forms.SearchInput)
+    deactivated = forms.BooleanField(label=_("Deactivated people"), required=False)
+
+
+class GroupForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=256)
+
+
+class GroupMembersForm(forms.Form):
+    member = forms.ModelChoiceField(
+        Membership.objects.none(), label=_("Add a person"), required=False, empty_label=""
+    )
+    text = forms.CharField(
+        label=_("Or paste e-mail addresses"), required=False, widget=forms.Textarea(attrs={"rows": 3})
+    )
+
+    def __init__(self, *args: Any, others: QuerySet[Membership], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choice: Any = self.fields["member"]
+        choice.queryset, choice.label_from_instance = others, lambda each: each.user.name_and_email
+
+
+class ScimTokenForm(forms.Form):
     name = forms.CharField(label=_("What is it for?"), max_length=100)
+
+
+class TokenForm(ScimTokenForm):
     is_read_only = forms.BooleanField(label=_("It may only read"), required=False)
 
 
@@ -103,7 +150,7 @@ class TeamForm(NewTeamForm):
             del self.fields["requires_sso"]
 
 
-class GroupForm(forms.Form):
+class GroupRoleForm(forms.Form):
     group = forms.CharField(label=_("Group, exactly as the provider names it"), max_length=200)
     role = forms.ChoiceField(label=_("Role"), choices=Role.choices, initial=Role.MEMBER)
 

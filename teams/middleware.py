@@ -45,7 +45,7 @@ def attach_membership(respond: Callable[[HttpRequest], HttpResponse]) -> Callabl
 
 def form_field(request: HttpRequest, name: str) -> str | None:
     """Read a field of the portal's forms, leaving the body of an API request unread."""
-    return None if request.path.startswith("/api/") else request.POST.get(name)
+    return None if request.path.startswith(("/api/", "/scim/")) else request.POST.get(name)
 
 
 def choose_team(response: HttpResponse, team_id: UUID) -> HttpResponse:

@@ -6,7 +6,7 @@ from allauth.socialaccount.providers.openid_connect import views as oidc
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from teams.views import account, desktop, extension, people, settings, sites
+from teams.views import account, desktop, extension, groups, invitations, people, settings, sites
 
 PROVIDER = {"provider_id": "sso"}
 
@@ -15,14 +15,22 @@ teams = [
     path("logins/<int:pk>/end/", account.login_end, name="login-end"),
     path("settings/", settings.general_settings, name="settings"),
     path("settings/activity/", settings.activity_log, name="settings-activity"),
-    path("settings/groups/", settings.group_add, name="group-add"),
-    path("settings/groups/<uuid:pk>/remove/", settings.group_remove, name="group-remove"),
+    path("settings/groups/", settings.group_role_add, name="group-role-add"),
+    path("settings/groups/<uuid:pk>/remove/", settings.group_role_remove, name="group-role-remove"),
     path("teams/new/", settings.team_start, name="new"),
     path("teams/<uuid:pk>/switch/", people.switch_team, name="switch"),
     path("people/", people.member_list, name="people"),
     path("people/<uuid:pk>/role/", people.member_role, name="member-role"),
     path("people/<uuid:pk>/tokens/", people.member_tokens, name="people-tokens"),
     path("people/<uuid:pk>/remove/", people.member_remove, name="member-remove"),
+    path("people/<uuid:pk>/reset/", people.member_reset_link, name="member-reset"),
+    path("people/<uuid:pk>/reactivate/", people.member_reactivate, name="member-reactivate"),
+    path("people/invite/", invitations.invite_list, name="people-invite"),
+    path("groups/", groups.group_list, name="groups"),
+    path("groups/<uuid:pk>/", groups.group_detail, name="group"),
+    path("groups/<uuid:pk>/rename/", groups.group_rename, name="group-rename"),
+    path("groups/<uuid:pk>/members/<uuid:member>/remove/", groups.member_remove, name="group-member-remove"),
+    path("groups/<uuid:pk>/delete/", groups.group_delete, name="group-delete"),
     path("tokens/", people.token_list, name="tokens"),
     path("tokens/<uuid:pk>/revoke/", people.token_revoke, name="token-revoke"),
     path("sites/", sites.site_list, name="sites"),

@@ -16,7 +16,7 @@ from core.screen.elements import Screen
 from guidance.runs.models import Execution
 from infra.languages import words
 from infra.models import TeamOwned
-from procedures.models import Procedure
+from procedures.models import Procedure, unrunnable_by
 from recorder.models import Screenshot
 from teams.models import Membership, OwnersQuerySet, Site, TeamQuerySet
 
@@ -31,11 +31,15 @@ STATUSES: dict[RunStatus, Any] = {
 
 class TaskQuerySet(TeamQuerySet["Task"]):
     def visible_to(self, member: Membership) -> Self:
-        rows = super().visible_to(member)
+        """Leave out the tasks that ran a limited procedure, and others' tasks that were saved as one."""
+        limited = unrunnable_by(member, ever=True)
+        ran = TaskStep.objects.filter(run__version__procedure__in=limited).values("task")
+        rows = super().visible_to(member).exclude(pk__in=ran).exclude(run__version__procedure__in=limited)
+        rows = rows.filter(models.Q(user=member.user_id) | ~models.Q(draft__in=limited))
         return rows if member.can_edit else rows.filter(user=member.user_id)
 
 
-class TaskStepQuerySet(TeamQuerySet["TaskStep"]):
+class TaskPartQuerySet(TeamQuerySet[Any]):
     def visible_to(self, member: Membership) -> Self:
         return self.filter(task__in=Task.objects.visible_to(member))
 
@@ -122,7 +126,7 @@ class TaskStep(TeamOwned):
     is_a_write = models.BooleanField(_("is a write"))
     run = models.ForeignKey(Execution, models.SET_NULL, null=True, editable=False, related_name="+")
 
-    objects = TaskStepQuerySet.as_manager()
+    objects = TaskPartQuerySet.as_manager()
 
     class Meta:
         ordering = ["number"]
@@ -150,6 +154,8 @@ class TaskPicture(TeamOwned):
     screenshot = models.ForeignKey(Screenshot, models.RESTRICT, null=True, related_name="+")
     format = models.PositiveSmallIntegerField(default=FORMAT, editable=False)
     geometry = models.JSONField(help_text="A target with only the control's place in the picture.")
+
+    objects = TaskPartQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["task", "number"], name="one_picture_a_number")]

@@ -12,7 +12,7 @@ from core.messages import from_json
 from guidance.runs.models import FORMAT, Execution
 from infra.languages import MessageField
 from infra.models import TeamOwned
-from procedures.models import Procedure
+from procedures.models import Procedure, unrunnable_by
 from teams.models import Membership, TeamQuerySet
 
 
@@ -20,6 +20,7 @@ class BatchQuerySet(TeamQuerySet["Batch"]):
     def visible_to(self, member: Membership) -> Self:
         """Return the batches whose runs the member may see."""
         rows = super().visible_to(member).filter(procedure__deleted_at=None)
+        rows = rows.exclude(procedure__in=unrunnable_by(member))
         return rows if member.can_edit else rows.filter(user=member.user_id)
 
     def with_counts(self) -> Self:

@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -9,8 +11,13 @@ from guidance.engine.autopilot.transitions import due_approval
 from guidance.runs.models import FORMAT, Execution
 from infra.languages import MessageField
 from infra.models import TeamOwned
-from procedures.models import Procedure, Step
+from procedures.models import Procedure, Step, unrunnable_by
 from teams.models import EditorsQuerySet, Membership, TeamQuerySet
+
+
+class RunScheduleQuerySet(EditorsQuerySet["RunSchedule"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member).exclude(procedure__in=unrunnable_by(member))
 
 
 class RunSchedule(Timing):
@@ -42,7 +49,7 @@ class RunSchedule(Timing):
     )
     problem = MessageField(blank=True, editable=False, help_text="Why it did not start the last time.")
 
-    objects = EditorsQuerySet.as_manager()
+    objects = RunScheduleQuerySet.as_manager()
 
     class Meta:
         ordering = ["created_at"]

@@ -18,7 +18,9 @@ from guidance.runs.services import permissions
 from infra.languages import words
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view, paginate
+from procedures.folder_limits import require_editor_of
 from procedures.models import Procedure
+from procedures.services.includes import expand_for
 from teams.access import MemberRequest, get_visible, member_required
 
 
@@ -108,7 +110,8 @@ def schedule_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
 def _edit(
     request: MemberRequest, schedule: RunSchedule | None, procedure: Procedure, batch: Batch | None
 ) -> HttpResponse:
-    request.member.require_editor()
+    require_editor_of(request.member, procedure)
+    expand_for(request.member, procedure.current)
     form = RunScheduleForm(request.POST or None, schedule or RunSchedule(), procedure, batch)
     refusal = permissions.refusal(request.member, "schedules", [procedure.site] if procedure.site else [])
     if form.is_valid() and not refusal:
@@ -118,6 +121,10 @@ def _edit(
             )
             messages.success(request, _("Saved the schedule."))
             return redirect(saved)
-    runs = Execution.objects.filter(on_server__schedule=schedule).select_related("version", "user")
+    runs = (
+        Execution.objects.visible_to(request.member)
+        .filter(on_server__schedule=schedule)
+        .select_related("version", "user")
+    )
     context = {"form": form, "schedule": schedule, "procedure": procedure, "batch": batch, "refusal": refusal}
     return render(request, "calls/schedule.html", context | {"page": schedule and paginate(request, runs)})

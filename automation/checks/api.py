@@ -53,7 +53,7 @@ class CheckFilter(FilterSet):
 class CheckViewSet(TeamViewSet):
     """Checks, for editors and owners. One that `stepmark check` started has no schedule."""
 
-    queryset = Check.objects.prefetch_related("results__procedure__published")
+    queryset = Check.objects.all()
     serializer_class = CheckSerializer
     filterset_class = CheckFilter
 

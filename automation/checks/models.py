@@ -1,5 +1,5 @@
 from collections import Counter
-from typing import Any
+from typing import Any, Self
 
 from django.db import models
 from django.db.models import Q
@@ -12,8 +12,8 @@ from core.messages import from_json, say, say_count, series
 from guidance.runs.models import FORMAT, Execution
 from infra.languages import MessageField, words
 from infra.models import TeamOwned
-from procedures.models import Procedure
-from teams.models import EditorsQuerySet
+from procedures.models import Procedure, unrunnable_by
+from teams.models import EditorsQuerySet, Membership
 
 # The outcomes of the steps that a check has not done.
 UNDONE = ("found", "broken", "unreached")
@@ -39,6 +39,20 @@ VERDICT_MESSAGES: dict[str, str] = {
     Verdict.SKIPPED: say("Nothing to check"),
     Verdict.PENDING: say("Waiting"),
 }
+
+
+class CheckQuerySet(EditorsQuerySet["Check"]):
+    def visible_to(self, member: Membership) -> Self:
+        """Return the checks, each with only the results that the member may see."""
+        results = CheckResult.objects.visible_to(member).select_related(
+            "procedure__published", "procedure__site"
+        )
+        return super().visible_to(member).prefetch_related(models.Prefetch("results", results))
+
+
+class CheckResultQuerySet(EditorsQuerySet["CheckResult"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member).exclude(procedure__in=unrunnable_by(member, ever=True))
 
 
 class Check(TeamOwned):
@@ -68,7 +82,7 @@ class Check(TeamOwned):
     problem = MessageField(_("problem"), blank=True, help_text=_("Why it was stopped."))
     finished_at = models.DateTimeField(_("finished at"), null=True, blank=True)
 
-    objects = EditorsQuerySet.as_manager()
+    objects = CheckQuerySet.as_manager()
 
     class Meta:
         db_table = "guidance_check"
@@ -127,7 +141,7 @@ class CheckResult(TeamOwned):
         _("is news"), default=False, help_text=_("It fails, and the like check before did not.")
     )
 
-    objects = EditorsQuerySet.as_manager()
+    objects = CheckResultQuerySet.as_manager()
 
     class Meta:
         db_table = "guidance_checkresult"

@@ -13,7 +13,7 @@ from teams.access import MemberRequest, get_visible, member_required
 @member_required
 def check_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     check = get_visible(Check, request.member, pk=pk)
-    results = check.results.filter(procedure__deleted_at=None).select_related("procedure__published")
+    results = [each for each in check.results.all() if not each.procedure.deleted_at]
     gravest_first = sorted(results, key=lambda each: Verdict.values.index(each.verdict))
     done = sum(each.verdict != Verdict.PENDING for each in gravest_first)
     return render(request, "checks/check.html", {"check": check, "results": gravest_first, "done": done})

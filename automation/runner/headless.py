@@ -23,7 +23,7 @@ from guidance.runs.models import Execution
 from guidance.runs.services import executions, results, starting
 from guidance.runs.services.inputs import slots_of, with_current_keys
 from guidance.runs.services.run_views import build_run_view
-from procedures.models import Procedure
+from procedures.models import Procedure, unrunnable_by
 from procedures.services.includes import expand_steps
 from teams.models import Membership, Role
 from teams.services.tokens import temporary_token
@@ -87,13 +87,15 @@ class Outcome:
 
 
 def member_for(procedure: Procedure, email: str | None = None) -> Membership:
-    """Return the member to run as: by default the procedure's owner, or if they left, a team owner."""
+    """Return the member to run as: by default the procedure's owner, or if they cannot, a team owner."""
     members = Membership.objects.filter(team=procedure.team_id, user__is_active=True).select_related("user")
     if email:
         member = members.filter(user__email=email.strip().lower()).first()
     else:
         editors = members.exclude(role=Role.MEMBER)
-        member = editors.filter(user=procedure.owner_id).first() or editors.filter(role=Role.OWNER).first()
+        member = editors.filter(user=procedure.owner_id).first()
+        if member is None or Procedure.objects.filter(pk=procedure.pk, pk__in=unrunnable_by(member)).exists():
+            member = editors.filter(role=Role.OWNER).first()
     if member is None and email:
         raise NotFound(say("{email} is not in the team of “{title}”.", email=email, title=procedure))
     if member is None:

@@ -9,10 +9,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from automation.checks.api import CheckSerializer
+from automation.checks.models import Check
 from automation.schedules.models import Schedule
 from automation.schedules.services import schedules
 from core import limits
 from infra.api.fields import ModelSerializer, TextField, VisibleField
+from teams.access import get_visible
 from teams.api.base import TeamViewSet
 from teams.models import Site
 
@@ -76,4 +78,5 @@ class ScheduleViewSet(
     @action(detail=True, methods=["post"])
     def check(self, request: Request, pk: UUID) -> Response:
         """Start a check now. If one is under way, return that one."""
-        return Response(CheckSerializer(schedules.check_now(self.member, self.get_object())).data, status=202)
+        check = schedules.check_now(self.member, self.get_object())
+        return Response(CheckSerializer(get_visible(Check, self.member, pk=check.pk)).data, status=202)

@@ -74,4 +74,4 @@ def schedule_delete(request: MemberRequest, pk: UUID) -> HttpResponse:
 
 
 def _checks(member: Membership) -> QuerySet[Check]:
-    return Check.objects.visible_to(member).select_related("schedule__site").prefetch_related("results")
+    return Check.objects.visible_to(member).select_related("schedule__site")

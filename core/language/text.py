@@ -120,3 +120,8 @@ def _word_spans(text: str, phrase: str) -> list[tuple[int, int]]:
 def shorten(text: str, length: int) -> str:
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def caseless(name: str) -> str:
+    """Return what two names have in common if they differ only in case, spacing or Unicode's encoding."""
+    return unicodedata.normalize("NFKC", " ".join(name.split()).casefold())

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from core.protocol.help import Signature
 from guidance.runs.models import FORMAT, Execution
 from infra.models import TeamOwned
-from procedures.models import Procedure
+from procedures.models import Procedure, readable_by
 from recorder.models import Screenshot
 from teams.models import Membership, Site, TeamQuerySet, Trashable, TrashableQuerySet
 
@@ -70,6 +70,21 @@ class Upload(TeamOwned):
         return str(self.screenshot)
 
 
+class PinQuerySet(TrashableQuerySet["Pin"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member)._within_limits(member)
+
+    def in_trash_of(self, member: Membership) -> Self:
+        return super().in_trash_of(member)._within_limits(member)
+
+    def _within_limits(self, member: Membership) -> Self:
+        """Give each pin only the procedures that the member may read. Leave out one that loses them all."""
+        readable = Procedure.objects.filter(readable_by(member, "folder"))
+        has_any = models.Exists(Procedure.objects.filter(pins=models.OuterRef("pk")))
+        rows = self.filter(~has_any | models.Exists(readable.filter(pins=models.OuterRef("pk"))))
+        return rows.prefetch_related(models.Prefetch("procedures", readable.select_related("published")))
+
+
 class Pin(Trashable):
     class Kind(models.TextChoices):
         MENU = "menu", _("Help menu")
@@ -95,7 +110,7 @@ class Pin(Trashable):
         settings.AUTH_USER_MODEL, models.PROTECT, verbose_name=_("author"), related_name="+"
     )
 
-    objects = TrashableQuerySet.as_manager()
+    objects = PinQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("pin")
@@ -112,7 +127,7 @@ class Pin(Trashable):
 
 class ProcedureRequestQuerySet(TeamQuerySet["ProcedureRequest"]):
     def visible_to(self, member: Membership) -> Self:
-        rows = super().visible_to(member)
+        rows = super().visible_to(member).exclude(procedure__in=Procedure.objects.hidden_from(member))
         return rows if member.can_edit else rows.filter(user=member.user_id)
 
 

@@ -20,7 +20,6 @@ from teams.access import MemberRequest, get_visible, member_required
 def pin_list(request: MemberRequest) -> HttpResponse:
     request.member.require_editor()
     rows = Pin.objects.visible_to(request.member).select_related("site")
-    rows = rows.prefetch_related("procedures__published")
     return render(request, "assist/pins.html", {"page": paginate(request, rows)})
 
 

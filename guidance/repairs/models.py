@@ -17,12 +17,22 @@ from core.screen.targets import Target
 from guidance.runs.models import FORMAT, Execution
 from infra.languages import MessageField, words
 from infra.models import TeamOwned
-from procedures.models import Procedure, Step, Version
+from procedures.models import Procedure, Step, Version, readable_by
 from recorder.models import Screenshot
 from teams.models import EditorsQuerySet, Membership, TeamQuerySet
 
 # Takes the place of a user's id in `StepIssue.failed_for`.
 A_CHECK = "check"
+
+
+class StepIssueQuerySet(EditorsQuerySet["StepIssue"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member).filter(readable_by(member))
+
+
+class ConfirmationQuerySet(EditorsQuerySet["Confirmation"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member).filter(readable_by(member, "repair__procedure__folder"))
 
 
 class RepairQuerySet(EditorsQuerySet["Repair"]):
@@ -31,7 +41,7 @@ class RepairQuerySet(EditorsQuerySet["Repair"]):
         is_orphan = Q(status=Repair.Status.OPEN) & ~self._has_step()
         standing = Case(When(is_orphan, then=Value(Repair.Status.STALE.value)), default=F("status"))
         rows = super().visible_to(member).filter(procedure__deleted_at=None, procedure__archived_at=None)
-        return rows.annotate(standing=standing)
+        return rows.filter(readable_by(member)).annotate(standing=standing)
 
     def open(self) -> Self:
         return self.filter(self._has_step(), status=Repair.Status.OPEN)
@@ -171,7 +181,7 @@ class Confirmation(TeamOwned):
     execution = models.ForeignKey(Execution, models.CASCADE, verbose_name=_("execution"), related_name="+")
     way = models.CharField(verbose_name=_("way"), max_length=10, choices=Way)
 
-    objects = EditorsQuerySet.as_manager()
+    objects = ConfirmationQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("confirmation")
@@ -231,7 +241,7 @@ class StepIssue(TeamOwned):
     )
     seen_at = models.DateTimeField(default=timezone.now)
 
-    objects = EditorsQuerySet.as_manager()
+    objects = StepIssueQuerySet.as_manager()
 
     class Meta:
         db_table = "guidance_steptrouble"

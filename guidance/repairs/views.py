@@ -19,7 +19,7 @@ from guidance.repairs.services.review_flags import review_flags_for
 from infra.languages import words
 from infra.web.forms import require_valid
 from infra.web.views import paginate
-from procedures.models import Procedure
+from procedures.models import Procedure, readable_by
 from procedures.services.retargeting import reword
 from teams.access import MemberRequest, get_visible, member_required
 
@@ -66,7 +66,8 @@ def repair_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
         "flags": review_flags_for(repair),
         "confirmations": repair.confirmations.select_related("execution__user"),
         "alternatives": repair.procedure.repairs.open().filter(key=repair.key).exclude(pk=pk),
-        "offers": repair.offers.open().select_related("procedure__published"),
+        "offers": repair.offers.visible_to(request.member).open().select_related("procedure__published"),
+        "source": Repair.objects.filter(readable_by(request.member), offers=repair).first(),
     }
     return render(request, "repairs/repair.html", context)
 
@@ -127,7 +128,8 @@ def _group_context(procedure: Procedure, shown: list[Repair], waiting: list[Repa
 
 
 def _accepted_response(request: MemberRequest, acceptance: repairs.Acceptance) -> HttpResponse:
-    version, count = acceptance.version, len(acceptance.offers)
+    offers = Repair.objects.visible_to(request.member).filter(pk__in=[each.pk for each in acceptance.offers])
+    version, count = acceptance.version, offers.count()
     published = say("Published version {number} of “{title}”.", number=version.number, title=version.title)
     offered = say_count(
         "The same repair is now offered for {count} other step.",

@@ -130,10 +130,13 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 await self._send_view(view)
 
     async def access_changed(self, event: dict[str, Any]) -> None:
+        self.execution = None
         try:
             await in_thread(self._member)
         except Unauthorized as refusal:
             await self._send_error(refusal)
+        else:
+            await self._refresh(only_if_new=True)
 
     def _count_message(self) -> None:
         minute = int(time.monotonic() // 60)
@@ -172,8 +175,13 @@ class ClientConsumer(AsyncWebsocketConsumer):
         if hello.protocol < 1:
             raise Invalid(say("This server speaks protocol {protocol}.", protocol=PROTOCOL), field="protocol")
         self._stop_timer()
-        self.groups = [*self.groups, logins.channel_group(member.user_id)]
-        await self.channel_layer.group_add(self.groups[-1], self.channel_name)
+        self.groups = [
+            *self.groups,
+            logins.channel_group(member.user_id),
+            logins.team_channel_group(member.team_id),
+        ]
+        for group in self.groups[-2:]:
+            await self.channel_layer.group_add(group, self.channel_name)
         self.client, self.execution = Client(hello.capabilities, hello.client), None
         protocol, email, team = min(hello.protocol, PROTOCOL), member.user.email, member.team.name
         await self._send(messages.Welcome(type="welcome", protocol=protocol, email=email, team=team))
@@ -249,6 +257,7 @@ class ClientConsumer(AsyncWebsocketConsumer):
                 if view.revision > self.revision or not only_if_new:
                     await self._send_view(view)
         except Refusal as refusal:
+            self.execution = None
             await self._send_error(refusal)
 
     async def _send_view(self, view: RunView) -> None:

@@ -1,17 +1,20 @@
 """Posts webhooks, connecting only to allowed IP addresses."""
 
+from contextlib import closing
+
 import urllib3
 from urllib3.util import Url, parse_url
 
 from core import limits
+from core.documents import storable_text
 from core.errors import Invalid
 from core.messages import say
 from infra.outbound import addresses
 from infra.outbound.addresses import Unreachable
 
 
-def post(url: str, body: bytes, headers: dict[str, str]) -> int:
-    """Post the body and return the status. Redirects are not followed, and the response is not read."""
+def post(url: str, body: bytes, headers: dict[str, str]) -> tuple[int, str]:
+    """Post the body, and return the answer's status and the start of its text. No redirect is followed."""
     parts = _parse(url)
     port = parts.port or (443 if parts.scheme == "https" else 80)
     for address in webhook_addresses(url):
@@ -21,8 +24,8 @@ def post(url: str, body: bytes, headers: dict[str, str]) -> int:
             with kind(address, port, timeout=limits.WEBHOOK_SECONDS, retries=False, **tls) as pool:  # type: ignore[arg-type]
                 options = {"headers": headers | {"Host": parts.netloc or ""}, "preload_content": False}
                 answer = pool.urlopen("POST", parts.request_uri, body, redirect=False, **options)  # type: ignore[arg-type]
-                answer.close()
-                return answer.status
+                with closing(answer):
+                    return answer.status, _read_start(answer)
         except urllib3.exceptions.NewConnectionError:
             continue
         except urllib3.exceptions.SSLError:
@@ -32,6 +35,14 @@ def post(url: str, body: bytes, headers: dict[str, str]) -> int:
                 say("It gave no answer in {seconds:.0f} seconds.", seconds=limits.WEBHOOK_SECONDS)
             ) from None
     raise Unreachable(say("It refused the connection."))
+
+
+def _read_start(answer: urllib3.BaseHTTPResponse) -> str:
+    """Read once, so that an endless or dripping answer holds no worker. The status counts without it."""
+    try:
+        return storable_text(answer.read1(limits.WEBHOOK_ANSWER_BYTES).decode(errors="replace"))
+    except urllib3.exceptions.HTTPError:
+        return ""
 
 
 def webhook_addresses(url: str) -> list[str]:

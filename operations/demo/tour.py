@@ -127,7 +127,7 @@ def _publish(member: Membership, recording: Recording) -> Procedure:
 
 
 def _write_pdf(procedure: Procedure) -> Path:
-    pdf = exporting.export(procedure.current, "pdf", with_drafts=False)
+    pdf = exporting.export(procedure.current, "pdf", reader=None)
     path = Path(settings.DATA_DIR, "demo", pdf.name)
     path.write_bytes(pdf.content)
     return path.resolve()

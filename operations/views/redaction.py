@@ -42,7 +42,7 @@ def redact_page(request: MemberRequest, pk: UUID) -> HttpResponse:
     if form.is_valid() and "again" not in request.POST:
         with refusals_shown_in(form):
             phrases = form.cleaned_data["phrases"].splitlines() if "phrases" in request.POST else None
-            plan = plan_redaction(screenshot, _region(form.cleaned_data), phrases)
+            plan = plan_redaction(request.member, screenshot, _region(form.cleaned_data), phrases)
             others, unread = find_related(plan, use_ocr="erase" not in request.POST)
             if "erase" in request.POST:
                 query = urlencode({"next": context["back"]})

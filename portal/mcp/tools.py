@@ -21,7 +21,7 @@ from procedures.models import Procedure
 from procedures.notes import with_notes
 from procedures.services import search
 from procedures.services.includes import expand_steps
-from teams.models import Token
+from teams.models import Membership, Token
 
 FOUND = 20
 # The name of a procedure's tool ends with this much of its id, so that it works after a change of title.
@@ -81,7 +81,7 @@ def call_tool(token: Token, name: str, arguments: Mapping[str, object]) -> dict[
         case Read(id=pk):
             if (procedure := published.filter(pk=pk).first()) is None:
                 raise NotFound("There is no procedure with this id.", field="id")
-            return _summaries(token, [procedure])[0] | _content_of(procedure)
+            return _summaries(token, [procedure])[0] | _content_of(member, procedure)
         case GetRun(id=pk):
             return _report(executions.find_execution(member, pk))
     if token.is_read_only:
@@ -139,13 +139,15 @@ def _summaries(token: Token, procedures: list[Procedure]) -> list[dict[str, Any]
     ]
 
 
-def _content_of(procedure: Procedure) -> dict[str, Any]:
+def _content_of(member: Membership, procedure: Procedure) -> dict[str, Any]:
     version = procedure.current
     steps = [
         {"number": number, "instruction": step.lead + step.words, "notes": list(map(str, notes))}
         for number, (step, notes) in enumerate(with_notes(version.steps.all()), 1)
     ]
-    return {"description": version.description, "inputs": schema_of(expand_steps(version)), "steps": steps}
+    is_runnable = Procedure.objects.runnable_by(member).filter(pk=procedure.pk).exists()
+    inputs = schema_of(expand_steps(version) if is_runnable else list(version.steps.all()))
+    return {"description": version.description, "inputs": inputs, "steps": steps}
 
 
 def _report(execution: Execution) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django import template
+from django.http import HttpRequest
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import timezone, translation
@@ -20,7 +21,10 @@ from core.screen.targets import Target
 from infra.languages import words
 from portal.middleware import FORM_ID_FIELD
 from portal.navigation import Menu, build_menu
+from procedures import folder_limits
+from procedures.models import Procedure
 from teams.middleware import TEAM_FIELD
+from teams.models import Membership
 
 # A name in the quotation marks of English, German, French and Spanish, or Japanese.
 QUOTED = re.compile(r"“([^“”]+)”|„([^„“”]+)[“”]|«\s*([^«»]+?)\s*»|「([^「」]+)」")
@@ -132,3 +136,17 @@ def screenshot(
         framing = replace(framing, view=(0, 0, image.width, image.height))
     texts = {"description": words(description), "label": words(label)}
     return {"url": url, "image": image, "framing": framing, "small": small, **texts}
+
+
+@register.filter
+def readable_by(procedure: Procedure, request: HttpRequest) -> bool:
+    """Whether the procedure is outside the reader's hidden folders, which are looked up once for a page."""
+    known = vars(request)
+    if "hidden_folders" not in known:
+        known["hidden_folders"] = folder_limits.hidden_from(known["member"])
+    return procedure.folder_id not in known["hidden_folders"]
+
+
+@register.filter
+def editable_by(procedure: Procedure, member: Membership) -> bool:
+    return folder_limits.may_edit(member, procedure.folder_id)

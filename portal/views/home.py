@@ -10,6 +10,7 @@ from portal.views.library import prefetch_rows
 from procedures.models import Assignment, Procedure, Review
 from procedures.services import collections, comments
 from teams.access import MemberRequest, member_required
+from teams.notifications.models import Webhook
 
 SHOWN = 6
 
@@ -26,6 +27,7 @@ def home(request: MemberRequest) -> HttpResponse:
     needs = {
         "assignments": assignments.select_related(*titled, "assigned_by"),
         "enrolments": collections.list_open(member),
+        "webhooks": Webhook.objects.visible_to(member).exclude(failing_since=None),
         "reviews": reviews.select_related("version", "asked_by", "decided_by"),
         "comments": comments.list_unanswered(member).select_related(*titled, "author"),
         "repairs": Repair.objects.visible_to(member).open().select_related(*titled, "step")[:SHOWN],

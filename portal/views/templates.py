@@ -75,7 +75,7 @@ def template_edit(request: MemberRequest, pk: UUID | None = None) -> HttpRespons
                 form.show_conflict(refusal, get_visible(Template, member, pk=pk).fingerprint)
     if template and chosen is None:
         procedure = procedures.filter(versions__steps__template=template).first()
-    uses = compose_steps.find_template_uses(template) if template else {}
+    uses = compose_steps.find_template_uses(member, template) if template else {}
     bench = editor_data(request, procedure, None, uses, is_saved=bool(template))
     context = {"template": template, "form": form, "procedure": procedure, "bench": bench}
     return render(request, "composer/template.html", context | {"procedures": sorted(procedures, key=str)})

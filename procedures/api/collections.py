@@ -42,7 +42,7 @@ class CollectionSerializer(ModelSerializer):
         fields = ["id", "title", "items", "fingerprint", "created_at"]
 
     def get_fingerprint(self, collection: Collection) -> str:
-        return collections.fingerprint(collection)
+        return collections.fingerprint(collection, collection.items.all())
 
     def validate_items(self, items: list[dict[str, Any]]) -> list[collections.Item]:
         return [collections.Item(**each) for each in items]
@@ -54,10 +54,10 @@ class EnrolmentSerializer(ModelSerializer):
     email = serializers.EmailField(source="member.user.email", read_only=True)
     done = serializers.IntegerField(read_only=True, help_text="How many of its guides they have completed.")
     total = serializers.IntegerField(read_only=True)
+    completed = serializers.ListField(source="done_ids", child=serializers.UUIDField(), read_only=True)
 
     class Meta:
         model = Enrolment
-        read_only_fields = ["completed"]
         fields = ["id", "collection", "member", "email", "due_on", "completed", "done", "total", "created_at"]
         validators: list[Any] = []
 
@@ -66,13 +66,13 @@ class DoneSerializer(serializers.Serializer):
     procedure = VisibleField(queryset=Procedure.objects.all())
 
 
-def _with_progress(enrolment: Enrolment) -> Enrolment:
-    return collections.with_progress(Enrolment.objects.all()).get(pk=enrolment.pk)
-
-
 class CollectionViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
-    queryset = Collection.objects.prefetch_related("items")
+    queryset = Collection.objects.all()
     serializer_class = CollectionSerializer
+
+    def get_queryset(self) -> Any:
+        rows: Any = super().get_queryset()
+        return rows.with_items_for(self.member) if self.member else rows
 
     def perform_create(self, serializer: Any) -> None:
         serializer.instance = collections.save_collection(self.member, None, **serializer.validated_data)
@@ -95,7 +95,7 @@ class CollectionViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamV
         """Mark one of its guides as done, for the token's holder."""
         collection = self.get_object()
         enrolment = collections.mark_as_done(self.member, collection, **self.validated(DoneSerializer))
-        return Response(EnrolmentSerializer(_with_progress(enrolment)).data)
+        return Response(EnrolmentSerializer(*collections.with_progress(self.member, [enrolment])).data)
 
     @extend_schema(responses=EXPORTED, filters=False)
     @action(detail=True, url_path="export/<slug:kind>")
@@ -112,18 +112,21 @@ class EnrolmentFilter(FilterSet):
 class EnrolmentViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
     """People's progress in collections. Creating one assigns the collection."""
 
-    queryset = collections.with_progress(
-        Enrolment.objects.select_related("member__user").prefetch_related("completed")
-    )
+    queryset = Enrolment.objects.select_related("member__user")
     serializer_class = EnrolmentSerializer
     filterset_class = EnrolmentFilter
+
+    def get_serializer(self, *args: Any, **kwargs: Any) -> Any:
+        if args:
+            collections.with_progress(self.member, args[0] if kwargs.get("many") else args)
+        return super().get_serializer(*args, **kwargs)
 
     def perform_create(self, serializer: Any) -> None:
         data = serializer.validated_data
         (enrolment,) = collections.assign(
             self.member, data["collection"], [data["member"]], data.get("due_on")
         )
-        serializer.instance = _with_progress(enrolment)
+        (serializer.instance,) = collections.with_progress(self.member, [enrolment])
 
     def perform_destroy(self, instance: Enrolment) -> None:
         collections.unassign(self.member, instance)

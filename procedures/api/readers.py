@@ -13,10 +13,10 @@ from rest_framework.response import Response
 from core.errors import Invalid
 from core.messages import say
 from infra.api.fields import ModelSerializer, VisibleField
-from procedures.models import Assignment, Collection, Comment, Folder, Procedure, PublicLink
-from procedures.services import comments, library, sharing
+from procedures.models import Assignment, Collection, Comment, Folder, GroupAssignment, Procedure, PublicLink
+from procedures.services import comments, group_assignments, library, sharing
 from teams.api.base import TeamViewSet
-from teams.models import Membership
+from teams.models import Group, Membership
 
 
 class ProcedureFilter(FilterSet):
@@ -28,12 +28,24 @@ class FolderSerializer(ModelSerializer):
 
     class Meta:
         model = Folder
-        fields = ["id", "name", "parent", "created_at"]
+        read_only_fields = ["limits_reading", "readers", "limits_editing", "editors"]
+        fields = ["id", "name", "parent", *read_only_fields, "created_at"]
         validators: list[Any] = []
 
 
+class LimitsSerializer(serializers.Serializer):
+    readers = serializers.ListField(
+        child=VisibleField(queryset=Group.objects.all()),
+        allow_null=True,
+        help_text="The groups that may read. Null is no limit, and an empty list leaves only the owners.",
+    )
+    editors = serializers.ListField(
+        child=VisibleField(queryset=Group.objects.all()), allow_null=True, help_text="Likewise, for editing."
+    )
+
+
 class FolderViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
-    queryset = Folder.objects.all()
+    queryset = Folder.objects.prefetch_related("readers", "editors")
     serializer_class = FolderSerializer
 
     def perform_create(self, serializer: Any) -> None:
@@ -47,6 +59,15 @@ class FolderViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewS
 
     def perform_destroy(self, instance: Folder) -> None:
         library.delete_folder(self.member, instance)
+
+    @extend_schema(request=LimitsSerializer)
+    @action(detail=True, methods=["put"])
+    def limits(self, request: Request, pk: UUID) -> Response:
+        """Limit the folder, and all inside it, to groups. For owners."""
+        folder = self.get_object()
+        self.member.require_owner()
+        library.set_limits(self.member, folder, **self.validated(LimitsSerializer))
+        return self.retrieve(request)
 
 
 class CommentSerializer(ModelSerializer):
@@ -121,7 +142,7 @@ class AssignmentViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamV
         return self.retrieve(request)
 
 
-class PublicLinkSerializer(ModelSerializer):
+class _OfASubject(ModelSerializer):
     procedure = VisibleField(queryset=Procedure.objects.all(), required=False, allow_null=True)
     collection = VisibleField(
         queryset=Collection.objects.all(),
@@ -129,6 +150,46 @@ class PublicLinkSerializer(ModelSerializer):
         allow_null=True,
         help_text="In place of a procedure.",
     )
+
+    @property
+    def subject(self) -> Any:
+        if subject := self.validated_data.get("procedure") or self.validated_data.get("collection"):
+            return subject
+        raise Invalid(say("Give a procedure or a collection."), field="procedure")
+
+
+class GroupAssignmentSerializer(_OfASubject):
+    group = VisibleField(queryset=Group.objects.all())
+
+    class Meta:
+        model = GroupAssignment
+        fields = ["id", "group", "procedure", "collection", "due_on", "created_at"]
+        validators: list[Any] = []
+
+
+class GroupAssignmentFilter(ProcedureFilter):
+    collection = UUIDFilter()
+    group = UUIDFilter()
+
+
+class GroupAssignmentViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamViewSet):
+    """Assignments to everyone who is in a group, now or later. Only editors and owners can see them."""
+
+    queryset = GroupAssignment.objects.all()
+    serializer_class = GroupAssignmentSerializer
+    filterset_class = GroupAssignmentFilter
+
+    def perform_create(self, serializer: Any) -> None:
+        data = serializer.validated_data
+        serializer.instance = group_assignments.assign(
+            self.member, serializer.subject, data["group"], data.get("due_on")
+        )
+
+    def perform_destroy(self, instance: GroupAssignment) -> None:
+        group_assignments.unassign(self.member, instance)
+
+
+class PublicLinkSerializer(_OfASubject):
     url = serializers.SerializerMethodField()
 
     class Meta:
@@ -147,10 +208,8 @@ class PublicLinkViewSet(mixins.CreateModelMixin, mixins.DestroyModelMixin, TeamV
     filterset_class = ProcedureFilter
 
     def perform_create(self, serializer: Any) -> None:
-        data = serializer.validated_data
-        if (subject := data.get("procedure") or data.get("collection")) is None:
-            raise Invalid(say("Give a procedure or a collection."), field="procedure")
-        serializer.instance = sharing.create_link(self.member, subject, data.get("expires_at"))
+        expires_at = serializer.validated_data.get("expires_at")
+        serializer.instance = sharing.create_link(self.member, serializer.subject, expires_at)
 
     def perform_destroy(self, instance: PublicLink) -> None:
         sharing.revoke_link(self.member, instance)

@@ -13,6 +13,7 @@ from rest_framework.response import Response
 from composer.text.plain import from_plain
 from core import limits
 from infra.web.views import attachment
+from procedures.folder_limits import require_editor_of
 from procedures.models import Procedure
 from procedures.services import translating
 from teams.access import get_visible
@@ -35,7 +36,7 @@ class TextsSerializer(serializers.Serializer):
 class _OfAProcedure(MemberView):
     def procedure(self, pk: UUID) -> Procedure:
         procedure = get_visible(Procedure, self.member, pk=pk)
-        self.member.require_editor()
+        require_editor_of(self.member, procedure)
         return procedure
 
 

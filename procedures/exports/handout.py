@@ -1,10 +1,11 @@
 """The content shared by the document formats and the video."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from uuid import UUID
 
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
@@ -82,23 +83,27 @@ class Booklet:
         return [each for each in self.parts if isinstance(each, Handout)]
 
 
-def build_booklet(source: Version | Collection) -> Booklet:
+def build_booklet(source: Version | Collection, hidden: Container[UUID | None]) -> Booklet:
+    """Build what an export holds, without the procedures that are in the `hidden` folders."""
     brand = Brand.of(source.team_id)
     if isinstance(source, Version):
-        return Booklet((handout := build_handout(source)).title, [handout], brand)
+        return Booklet((handout := build_handout(source, hidden)).title, [handout], brand)
     parts = [
-        build_handout(each.procedure.current) if each.procedure else _clean(each.document)
-        for each in source.shown_items()
+        build_handout(each.procedure.current, hidden) if each.procedure else _clean(each.document)
+        for each in source.shown_items(hidden)
     ]
     booklet = Booklet(_one_line(source.title), parts, brand, is_collection=True)
     _require_few(each for handout in booklet.handouts for each in handout.entries)
     return booklet
 
 
-def build_handout(version: Version) -> Handout:
+def build_handout(version: Version, hidden: Container[UUID | None]) -> Handout:
     """Build a version's handout. Included procedures are written out, since a reader cannot open them."""
     version, own_steps = localise(version)
-    steps, site = list(islice(_expand_steps(own_steps, ()), limits.RUN_STEPS + 1)), version.procedure.site
+    steps, site = (
+        list(islice(_expand_steps(own_steps, (), hidden), limits.RUN_STEPS + 1)),
+        version.procedure.site,
+    )
     _require_few(steps)
     entries = []
     for at, (step, own) in enumerate(with_notes(steps)):
@@ -141,12 +146,19 @@ def _start(version: Version) -> str:
     return sentence.format(site=step.site.name, address=step.address)
 
 
-def _expand_steps(steps: Sequence[Step], includers: Sequence[Step]) -> Iterator[Step]:
+def _expand_steps(
+    steps: Sequence[Step], includers: Sequence[Step], hidden: Container[UUID | None]
+) -> Iterator[Step]:
     for step in steps:
         yield step.within(includers) if includers else step
         is_circular = step.included_id in [each.version.procedure_id for each in (*includers, step)]
-        if step.included and step.included.is_in_use and not is_circular:
-            yield from _expand_steps(localise(step.included.current).steps, (*includers, step))
+        if (
+            step.included
+            and step.included.is_in_use
+            and step.included.folder_id not in hidden
+            and not is_circular
+        ):
+            yield from _expand_steps(localise(step.included.current).steps, (*includers, step), hidden)
 
 
 def _include_notes(steps: Sequence[Step], at: int) -> Iterator[str]:

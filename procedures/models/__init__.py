@@ -1,9 +1,9 @@
 from procedures.models.collections import Collection, CollectionItem, Enrolment
 from procedures.models.drafts import Edit, FormerStep, Review
-from procedures.models.folders import Folder, Tag
+from procedures.models.folders import Folder, Tag, readable_by
 from procedures.models.imports import GuideImport
-from procedures.models.procedures import Procedure, Version
-from procedures.models.readers import Assignment, Comment, PublicLink
+from procedures.models.procedures import Procedure, Version, unrunnable_by
+from procedures.models.readers import Assignment, Comment, GroupAssignment, PublicLink
 from procedures.models.search import IndexTerm, SearchText
 from procedures.models.steps import WRITTEN_KINDS, Answer, Step
 from procedures.models.translations import PictureRequest, StepPicture, Translation, TranslationJob
@@ -20,6 +20,7 @@ __all__ = [
     "Enrolment",
     "Folder",
     "FormerStep",
+    "GroupAssignment",
     "GuideImport",
     "IndexTerm",
     "PictureRequest",
@@ -34,4 +35,6 @@ __all__ = [
     "TranslationJob",
     "Version",
     "Video",
+    "readable_by",
+    "unrunnable_by",
 ]

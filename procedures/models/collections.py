@@ -1,6 +1,8 @@
 """Collections, and people's progress in them."""
 
+from collections.abc import Container, Sequence
 from typing import Self
+from uuid import UUID
 
 from django.conf import settings
 from django.db import models
@@ -15,12 +17,22 @@ from procedures.rich_text import from_stored
 from teams.models import Membership, TeamQuerySet
 
 
+class CollectionQuerySet(TeamQuerySet["Collection"]):
+    def with_items_for(self, member: Membership) -> Self:
+        return self.prefetch_related(models.Prefetch("items", CollectionItem.objects.visible_to(member)))
+
+
+class CollectionItemQuerySet(TeamQuerySet["CollectionItem"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member).exclude(procedure__in=Procedure.objects.hidden_from(member))
+
+
 class Collection(TeamOwned):
     """Guides in an order, with texts between them."""
 
     title = models.CharField(max_length=200)
 
-    objects = TeamQuerySet.as_manager()
+    objects = CollectionQuerySet.as_manager()
 
     class Meta:
         ordering = ["title", "created_at"]
@@ -31,13 +43,16 @@ class Collection(TeamOwned):
     def get_absolute_url(self) -> str:
         return reverse("procedures:collection", args=[self.pk])
 
-    def shown_items(self) -> list["CollectionItem"]:
-        """Return the items that readers see: texts, and the guides that are in use."""
-        items = self.items.select_related("procedure__published")
-        return [each for each in items if each.procedure is None or each.procedure.is_in_use]
+    def shown_items(self, hidden: Container[UUID | None]) -> list["CollectionItem"]:
+        """Return the items that a reader sees: texts, and the guides in use outside the hidden folders."""
+        return [
+            each
+            for each in self.items.select_related("procedure__published")
+            if each.procedure is None or (each.procedure.is_in_use and each.procedure.folder_id not in hidden)
+        ]
 
-    def guides(self) -> list[Procedure]:
-        return [each.procedure for each in self.shown_items() if each.procedure]
+    def guides(self, hidden: Container[UUID | None]) -> list[Procedure]:
+        return [each.procedure for each in self.shown_items(hidden) if each.procedure]
 
 
 class CollectionItem(TeamOwned):
@@ -49,7 +64,7 @@ class CollectionItem(TeamOwned):
     text = models.TextField(blank=True)
     rich_text = models.JSONField(null=True, help_text="The text as a document, if it has formatting.")
 
-    objects = TeamQuerySet.as_manager()
+    objects = CollectionItemQuerySet.as_manager()
 
     class Meta:
         ordering = ["position"]
@@ -76,9 +91,14 @@ class Enrolment(TeamOwned):
     member = models.ForeignKey(Membership, models.CASCADE, related_name="+")
     assigned_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     due_on = models.DateField(null=True, blank=True)
+    is_by_group = models.BooleanField(default=False, help_text="It ends when they leave the group.")
     completed = models.ManyToManyField(Procedure, related_name="+")
 
     objects = EnrolmentQuerySet.as_manager()
+
+    total = 0
+    """How many of its guides they may read. `collections.with_progress` sets this and the next."""
+    done_ids: Sequence[UUID] = ()
 
     class Meta:
         ordering = [models.F("due_on").asc(nulls_last=True), "created_at"]
@@ -92,3 +112,7 @@ class Enrolment(TeamOwned):
     @property
     def is_overdue(self) -> bool:
         return bool(self.due_on and self.due_on < timezone.localdate())
+
+    @property
+    def done(self) -> int:
+        return len(self.done_ids)

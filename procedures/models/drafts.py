@@ -51,7 +51,7 @@ class FormerStep(models.Model):
 
 class ReviewQuerySet(TeamQuerySet["Review"]):
     def visible_to(self, member: Membership) -> Self:
-        rows = super().visible_to(member).filter(version__procedure__deleted_at=None)
+        rows = super().visible_to(member).filter(version__in=Version.objects.visible_to(member))
         return rows if member.can_edit else self.none()
 
 

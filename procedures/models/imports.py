@@ -8,12 +8,14 @@ from django.utils.translation import gettext as _
 from infra.languages import MessageField
 from infra.models import TeamOwned
 from procedures.models.fields import MessageJSONField
+from procedures.models.procedures import Procedure
 from teams.models import Membership, TeamQuerySet
 
 
 class GuideImportQuerySet(TeamQuerySet["GuideImport"]):
     def visible_to(self, member: Membership) -> Self:
-        return super().visible_to(member) if member.can_edit else self.none()
+        hidden = Procedure.objects.hidden_from(member).exclude(staged_in=None).values("staged_in")
+        return super().visible_to(member).exclude(pk__in=hidden) if member.can_edit else self.none()
 
 
 class GuideImport(TeamOwned):

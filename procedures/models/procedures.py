@@ -5,6 +5,7 @@ from typing import Any, Self
 from django.conf import settings
 from django.db import models
 from django.db.models import Max, Q
+from django.db.models.expressions import RawSQL
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language, gettext, pgettext_lazy
@@ -17,7 +18,7 @@ from infra.languages import MessageField, words
 from infra.models import TeamOwned
 from procedures import rich_text
 from procedures.models.fields import MessageJSONField
-from procedures.models.folders import Tag
+from procedures.models.folders import Tag, hidden_folders, readable_by
 from procedures.models.steps import Step
 from recorder.models import RefinedWorkflow
 from teams.models import Membership, Site, TeamQuerySet, Trashable, TrashableQuerySet
@@ -26,14 +27,44 @@ from teams.models import Membership, Site, TeamQuerySet, Trashable, TrashableQue
 FORMAT = 1
 
 
+# The procedures in these folders, and those that include one of them, at any depth.
+_WITH_INCLUDERS = """
+    WITH RECURSIVE found (id) AS (
+        SELECT id FROM procedures_procedure WHERE folder_id IN ({folders})
+        UNION SELECT includer.id FROM found
+        JOIN procedures_step step ON step.included_id = found.id
+        JOIN procedures_version version ON version.id = step.version_id
+        JOIN procedures_procedure includer ON includer.id = version.procedure_id {condition}
+    ) SELECT id FROM found
+"""
+
+
+def unrunnable_by(member: Membership, *, ever: bool = False) -> RawSQL | list[uuid.UUID]:
+    """Return a subquery of the procedures of which a run would show the member a limited folder's steps.
+
+    With `ever`, earlier versions and drafts count too, as for runs that have been done.
+    """
+    if member.is_owner:
+        return []
+    folders, condition = hidden_folders(member), "" if ever else "AND includer.published_id = version.id"
+    return RawSQL(_WITH_INCLUDERS.format(folders=folders.sql, condition=condition), folders.params)
+
+
 class ProcedureQuerySet(TrashableQuerySet["Procedure"]):
     def visible_to(self, member: Membership) -> Self:
-        rows = super().visible_to(member)
+        rows = super().visible_to(member).filter(readable_by(member, "folder"))
         return rows if member.can_edit else rows.exclude(published=None)
 
     def in_trash_of(self, member: Membership) -> Self:
         """Return the trash, without the procedures that an unfinished import keeps hidden there."""
-        return super().in_trash_of(member).filter(staged_in=None)
+        return super().in_trash_of(member).filter(readable_by(member, "folder"), staged_in=None)
+
+    def hidden_from(self, member: Membership) -> Self:
+        """Return those in folders that the member may not read."""
+        return self.none() if member.is_owner else self.filter(folder__in=hidden_folders(member))
+
+    def runnable_by(self, member: Membership) -> Self:
+        return self.selectable_by(member).exclude(pk__in=unrunnable_by(member))
 
     def in_use(self) -> Self:
         return self.filter(published__isnull=False, archived_at=None, deleted_at=None)
@@ -173,7 +204,7 @@ class Procedure(Trashable):
 
 class VersionQuerySet(TeamQuerySet["Version"]):
     def visible_to(self, member: Membership) -> Self:
-        rows = super().visible_to(member).filter(procedure__deleted_at=None)
+        rows = super().visible_to(member).filter(readable_by(member), procedure__deleted_at=None)
         return rows if member.can_edit else rows.exclude(number=None)
 
 

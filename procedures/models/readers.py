@@ -13,7 +13,7 @@ from infra.encryption import decrypt
 from infra.models import TeamOwned
 from procedures.models.collections import Collection
 from procedures.models.procedures import Procedure
-from teams.models import Membership, TeamQuerySet
+from teams.models import Group, Membership, TeamQuerySet
 
 _Model = TypeVar("_Model", bound=models.Model)
 
@@ -60,6 +60,7 @@ class Assignment(TeamOwned):
     completed_at = models.DateTimeField(null=True, blank=True)
     completed_version = models.PositiveIntegerField(null=True, blank=True)
     way = models.CharField(max_length=10, choices=Way, blank=True)
+    is_by_group = models.BooleanField(default=False, help_text="It ends when they leave the group.")
 
     objects = AssignmentQuerySet.as_manager()
 
@@ -81,10 +82,41 @@ class Assignment(TeamOwned):
         return bool(self.due_on and not self.completed_at and self.due_on < timezone.localdate())
 
 
-class PublicLinkQuerySet(TeamQuerySet["PublicLink"]):
+class SharedQuerySet(TeamQuerySet[_Model]):
+    """Rows about a procedure or a collection, which only editors see."""
+
     def visible_to(self, member: Membership) -> Self:
         is_shown = models.Q(procedure=None) | models.Q(procedure__in=Procedure.objects.visible_to(member))
         return super().visible_to(member).filter(is_shown) if member.can_edit else self.none()
+
+
+class GroupAssignment(TeamOwned):
+    """Assigns a procedure or a collection to everyone who is in a group, now or later."""
+
+    group = models.ForeignKey(Group, models.CASCADE, related_name="+")
+    procedure = models.ForeignKey(Procedure, models.CASCADE, null=True, related_name="group_assignments")
+    collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="group_assignments")
+    assigned_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    due_on = models.DateField(null=True, blank=True)
+    given_to = models.ManyToManyField(Membership, related_name="+", help_text="So that each gets it once.")
+
+    objects = SharedQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["created_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["group", each], name=f"one_{each}_assignment_a_group")
+            for each in ("procedure", "collection")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.group)
+
+    @property
+    def subject(self) -> Procedure | Collection:
+        subject = self.procedure or self.collection
+        assert subject is not None
+        return subject
 
 
 class PublicLink(TeamOwned):
@@ -95,7 +127,7 @@ class PublicLink(TeamOwned):
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     expires_at = models.DateTimeField(null=True, blank=True)
 
-    objects = PublicLinkQuerySet.as_manager()
+    objects = SharedQuerySet.as_manager()
 
     class Meta:
         ordering = ["-created_at"]

@@ -10,6 +10,7 @@ from composer.text.documents import TextDocument
 from core.screen.targets import Target
 from infra.models import TeamOwned
 from procedures import rich_text
+from procedures.models.folders import readable_by
 from procedures.models.procedures import Procedure
 from procedures.models.steps import Step
 from recorder.models import Screenshot
@@ -69,7 +70,7 @@ class TranslationJob(TeamOwned):
 
 class StepPictureQuerySet(TeamQuerySet["StepPicture"]):
     def visible_to(self, member: Membership) -> Self:
-        rows = super().visible_to(member).filter(procedure__deleted_at=None)
+        rows = super().visible_to(member).filter(readable_by(member), procedure__deleted_at=None)
         return rows if member.can_edit else rows.filter(is_accepted=True).exclude(procedure__published=None)
 
 

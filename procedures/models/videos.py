@@ -15,6 +15,7 @@ class Video(TeamOwned):
     collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="+")
     format = models.CharField(max_length=3)
     language = models.CharField(max_length=20, default="en", help_text="Of the person who asked for it.")
+    hidden_folders = models.JSONField(default=list, help_text="From the person who asked for it.")
     fingerprint = models.CharField(max_length=32, help_text="Of all that it shows.")
     progress = models.PositiveSmallIntegerField(default=0, help_text="In percent.")
     problem = MessageField(blank=True)

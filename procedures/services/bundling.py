@@ -1,8 +1,10 @@
 """Conversion between stored procedures and bundles."""
 
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
+from uuid import UUID
 
 from core.errors import Forbidden
 from core.messages import say
@@ -20,7 +22,7 @@ from procedures.bundles import (
     Manifest,
 )
 from procedures.models import Folder, GuideImport, Procedure, Step, StepPicture, Translation, Version
-from procedures.services import includes, library, search
+from procedures.services import includes, library, search, withheld_titles
 from recorder.images import Picture
 from recorder.models import Screenshot
 from recorder.services.screenshots import store_screenshot
@@ -36,9 +38,9 @@ VERSION_FIELDS = BundledVersion.model_fields.keys() - {"steps"}
 
 
 class Packer:
-    def __init__(self, procedure: Procedure, *, with_drafts: bool) -> None:
+    def __init__(self, procedure: Procedure, hidden: Container[UUID | None], *, with_drafts: bool) -> None:
         self.procedures, self.sites, self.pictures = [procedure], list[Site](), dict[str, Picture]()
-        self.with_drafts = with_drafts
+        self.hidden, self.with_drafts = hidden, with_drafts
 
     def pack(self) -> Bundle:
         # The list grows during the loop: packing a procedure appends those that it includes.
@@ -80,7 +82,8 @@ class Packer:
         return BundledVersion(steps=steps, **{name: getattr(version, name) for name in VERSION_FIELDS})
 
     def _step(self, step: Step) -> BundledStep:
-        included = step.included if step.included and not step.included.deleted_at else None
+        other = step.included
+        included = other if other and not other.deleted_at and other.folder_id not in self.hidden else None
         return BundledStep(
             site=_index_of(self.sites, step.site),
             included=_index_of(self.procedures, included),
@@ -141,6 +144,7 @@ class Unpacker:
                 library.organise(member, procedure, folder=folder, tags=bundled.tags, owner=None)
         for procedure in procedures:
             includes.expand_steps(procedure.latest)
+            withheld_titles.withhold(Step.objects.filter(version__procedure=procedure))
             search.reindex(procedure)
         keep_lease()
         return procedures[0]

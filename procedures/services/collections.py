@@ -1,24 +1,25 @@
 """Collections: their contents, who they are assigned to, and each person's progress."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
 from typing import NamedTuple
+from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
 
 from core import limits
 from core.documents import fingerprint_of
 from core.errors import Conflict, Invalid, Outdated
 from core.messages import say, say_count
-from procedures import rich_text
+from procedures import folder_limits, rich_text
+from procedures.folder_limits import Demands, FolderLimits, groups_of, meets
 from procedures.models import Assignment, Collection, CollectionItem, Enrolment, Procedure, Video
 from procedures.services import sharing, videos
 from procedures.services.editing import require_text
 from teams import activity
 from teams.activity import Kind
-from teams.models import Membership
+from teams.models import Membership, User
 from teams.notifications.services import mail
 
 
@@ -46,20 +47,29 @@ def save_collection(
         if collection
         else Collection(team=member.team)
     )
-    if collection and seen and seen != fingerprint(saved):
+    if collection and seen and seen != fingerprint(saved, saved.items.visible_to(member)):
         raise Outdated(say("Someone has changed this collection meanwhile, so nothing was saved."))
     saved.title = require_text(" ".join((saved.title if title is None else title).split()), "title", 200)
     saved.save()
     if items is not None:
-        rows = _build_items(saved, items)
+        rows = _build_items(saved, _with_hidden(member, saved, items))
         saved.items.all().delete()
         CollectionItem.objects.bulk_create(rows)
     return saved
 
 
-def fingerprint(collection: Collection) -> str:
-    items = [(each.procedure_id, each.text, each.rich_text) for each in collection.items.all()]
-    return fingerprint_of([collection.title, items])
+def _with_hidden(member: Membership, collection: Collection, items: Sequence[Item]) -> list[Item]:
+    """Put the guides that the member cannot see back in their places."""
+    items = list(items)
+    for each in collection.items.filter(procedure__in=Procedure.objects.hidden_from(member)):
+        items.insert(each.position, Item(each.procedure))
+    return items
+
+
+def fingerprint(collection: Collection, items: Iterable[CollectionItem]) -> str:
+    return fingerprint_of(
+        [collection.title, [(each.procedure_id, each.text, each.rich_text) for each in items]]
+    )
 
 
 def _build_items(collection: Collection, items: Sequence[Item]) -> list[CollectionItem]:
@@ -106,26 +116,41 @@ def assign(
     editor: Membership, collection: Collection, members: Iterable[Membership], due_on: date | None = None
 ) -> list[Enrolment]:
     editor.require_editor()
-    if not collection.guides():
-        raise Conflict(say("Add a published guide to the collection first."))
-    enrolments, asked = [], {"assigned_by": editor.user, "due_on": due_on}
-    for member in dict.fromkeys(members):
-        enrolments.append(
-            collection.enrolments.update_or_create(team=editor.team, member=member, defaults=asked)[0]
-        )
-        if member != editor:
-            mail.send(
-                member,
-                "assignment",
-                collection.get_absolute_url(),
-                title=collection,
-                by=editor.user,
-                due_on=due_on,
-            )
-    if not enrolments:
-        raise Invalid(say("Choose at least one person who does not have it yet."), field="members")
-    sharing.log_assignment(editor, collection, [each.member for each in enrolments])
+    require_guides(editor, collection)
+    members = list(dict.fromkeys(members))
+    sharing.require_readers(members, readers_of(collection, members))
+    enrolments = [give(collection, each, editor.user, due_on) for each in members]
+    sharing.log_assignment(editor, collection, members)
     return enrolments
+
+
+def require_guides(editor: Membership, collection: Collection) -> None:
+    if not collection.guides(folder_limits.hidden_from(editor)):
+        raise Conflict(say("Add a published guide to the collection first."))
+
+
+def readers_of(collection: Collection, members: Iterable[Membership]) -> list[Membership]:
+    """Return those who may read at least one of its guides."""
+    members, team = list(members), FolderLimits(collection.team_id)
+    demands, groups = (
+        {team.to_read(each.folder_id) for each in collection.guides(hidden=())},
+        groups_of(members),
+    )
+    return [each for each in members if any(meets(demand, each, groups[each.pk]) for demand in demands)]
+
+
+def give(
+    collection: Collection, member: Membership, by: User, due_on: date | None, *, is_by_group: bool = False
+) -> Enrolment:
+    if is_by_group and (own := collection.enrolments.filter(member=member).exclude(assigned_by=None).first()):
+        return own
+    asked = {"assigned_by": by, "due_on": due_on, "is_by_group": is_by_group}
+    enrolment, _ = collection.enrolments.update_or_create(
+        team_id=member.team_id, member=member, defaults=asked
+    )
+    if member.user_id != by.pk:
+        mail.send(member, "assignment", collection.get_absolute_url(), title=collection, by=by, due_on=due_on)
+    return enrolment
 
 
 def unassign(editor: Membership, enrolment: Enrolment) -> None:
@@ -135,28 +160,38 @@ def unassign(editor: Membership, enrolment: Enrolment) -> None:
 
 @transaction.atomic
 def mark_as_done(member: Membership, collection: Collection, procedure: Procedure) -> Enrolment:
-    if procedure not in collection.guides():
+    if procedure not in collection.guides(folder_limits.hidden_from(member)):
         raise Invalid(say("This guide is not in the collection."), field="procedure")
     enrolment, _ = collection.enrolments.get_or_create(team=member.team, member=member)
     sharing.complete(procedure.current, member.user_id, Assignment.Way.READ)
     return enrolment
 
 
-def with_progress(enrolments: QuerySet[Enrolment]) -> QuerySet[Enrolment]:
-    """Annotate each with `total`, the guides that its collection has now, and how many are `done`."""
+def with_progress(viewer: Membership, enrolments: Iterable[Enrolment]) -> list[Enrolment]:
+    """Give each its `total` and `done_ids`, of the guides that both the viewer and its person may read."""
+    enrolments, team = list(enrolments), FolderLimits(viewer.team_id)
     items = CollectionItem.objects.filter(
-        collection=OuterRef("collection"), procedure__in=Procedure.objects.in_use()
+        collection__in={each.collection_id for each in enrolments},
+        procedure__in=Procedure.objects.visible_to(viewer).in_use(),
     )
-    completed = Enrolment.completed.through.objects.filter(enrolment=OuterRef(OuterRef("pk")))
-    counted = {"total": items, "done": items.filter(procedure__in=completed.values("procedure"))}
-    counts = {
-        name: rows.order_by().values("collection").annotate(count=Count("pk")).values("count")
-        for name, rows in counted.items()
-    }
-    return enrolments.annotate(**{name: Coalesce(Subquery(each), 0) for name, each in counts.items()})
+    guides = defaultdict[UUID, list[tuple[UUID, Demands]]](list)
+    for collection, procedure, folder in items.values_list("collection", "procedure", "procedure__folder"):
+        guides[collection].append((procedure, team.to_read(folder)))
+    completed = Enrolment.completed.through.objects.filter(enrolment__in=enrolments)
+    done = set(completed.values_list("enrolment", "procedure"))
+    groups = groups_of({each.member for each in enrolments})
+    for each in enrolments:
+        own = [
+            pk
+            for pk, demands in guides[each.collection_id]
+            if meets(demands, each.member, groups[each.member_id])
+        ]
+        each.total, each.done_ids = len(own), [pk for pk in own if (each.pk, pk) in done]
+    return enrolments
 
 
-def list_open(member: Membership) -> QuerySet[Enrolment]:
+def list_open(member: Membership) -> list[Enrolment]:
     """Return the collections that were assigned to the member and that they have not finished."""
     own = Enrolment.objects.filter(member=member).exclude(assigned_by=None)
-    return with_progress(own).filter(Q(done__lt=F("total"))).select_related("collection", "assigned_by")
+    own = own.select_related("collection", "assigned_by", "member")
+    return [each for each in with_progress(member, own) if each.done < each.total]

@@ -9,6 +9,7 @@ from django.utils import timezone
 from core import limits
 from core.errors import NotFound
 from core.messages import say
+from procedures.folder_limits import readers_of, require_editor_of
 from procedures.models import Comment, Procedure, Step
 from procedures.services.editing import require_text
 from teams.models import Membership
@@ -24,7 +25,7 @@ def add_comment(member: Membership, procedure: Procedure, step: UUID, text: str)
     comment = procedure.comments.create(team=member.team, step=step, author=member.user, text=text)
     thread = procedure.comments.filter(step=step, resolved_at=None).values("author")
     recipients = Membership.objects.visible_to(member).filter(Q(user=procedure.owner_id) | Q(user__in=thread))
-    for each in recipients.exclude(pk=member.pk):
+    for each in readers_of(procedure, recipients.exclude(pk=member.pk)):
         mail.send(each, "comment", comment.get_absolute_url(), title=procedure, by=member.user, text=text)
     return comment
 
@@ -53,4 +54,4 @@ def list_unanswered(member: Membership) -> QuerySet[Comment]:
 
 def _require_author_or_editor(member: Membership, comment: Comment) -> None:
     if comment.author_id != member.user_id:
-        member.require_editor()
+        require_editor_of(member, comment.procedure)

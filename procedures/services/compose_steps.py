@@ -91,9 +91,9 @@ def save_as_template(member: Membership, procedure: Procedure, key: uuid.UUID) -
     return step.template
 
 
-def find_template_uses(template: Template) -> dict[str, list[references.Use]]:
+def find_template_uses(member: Membership, template: Template) -> dict[str, list[references.Use]]:
     """Return the references to each output, by its key, in the procedures that use this template."""
-    procedures = Procedure.objects.filter(versions__steps__template=template, deleted_at=None).distinct()
+    procedures = Procedure.objects.visible_to(member).filter(versions__steps__template=template).distinct()
     found: dict[str, list[references.Use]] = {}
     for procedure in procedures.select_related("draft", "published"):
         steps = list(procedure.latest.steps.all())

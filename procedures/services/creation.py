@@ -4,11 +4,12 @@ from uuid import UUID
 
 from django.db import transaction
 
-from core.errors import Conflict
+from core.errors import Conflict, NotFound
 from core.messages import say
 from core.screen.events import MOVES
 from core.screen.urls import origin_of
 from infra.languages import accepted_language
+from procedures.folder_limits import require_editor_of
 from procedures.models import Procedure, Step, Version
 from procedures.services import drafts, relearning, search
 from procedures.services.editing import require_text
@@ -23,6 +24,8 @@ from teams.services.sites import get_or_create_site
 def create_procedure(member: Membership, workflow: RefinedWorkflow) -> Procedure:
     """Create a draft from a workflow, or return its existing procedure, so a double click is harmless."""
     member.require_editor()
+    if workflow.procedures.hidden_from(member).exists():
+        raise NotFound(say("There is no workflow with this id."), field="workflow")
     if existing := workflow.procedures.filter(deleted_at=None).first():
         return existing
     merged = _latest_steps(workflow)
@@ -59,7 +62,7 @@ def create_empty(member: Membership, title: str) -> Procedure:
 
 def relearn(member: Membership, procedure: Procedure) -> None:
     """Update the draft with the workflow's current steps and conditions, keeping editors' changes."""
-    member.require_editor()
+    require_editor_of(member, procedure)
     if (workflow := procedure.source) is None:
         raise Conflict(say("The recordings that this procedure was made from have been deleted."))
     merged = _latest_steps(workflow)

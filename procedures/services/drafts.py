@@ -16,8 +16,9 @@ from core import limits
 from core.documents import fingerprint_of
 from core.errors import Conflict, NotFound, Outdated
 from core.messages import from_json, say, to_json
+from procedures.folder_limits import require_editor_of
 from procedures.models import Edit, FormerStep, Procedure, Step, Version
-from procedures.services import branching, includes, search
+from procedures.services import branching, includes, search, withheld_titles
 from recorder.models import Screenshot
 from recorder.services.screenshots import discard_unused
 from teams.models import Membership, Site
@@ -53,6 +54,7 @@ def lock(member: Membership, procedure: Procedure) -> None:
         procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
     except Procedure.DoesNotExist:
         raise NotFound(say("This procedure has been deleted."), field="procedure") from None
+    require_editor_of(member, procedure)
 
 
 @contextmanager
@@ -94,6 +96,7 @@ def locked_update(member: Membership, procedure: Procedure, label: str) -> Itera
             procedure.save()
         before = Snapshot.of(draft := procedure.draft)
         yield draft
+        withheld_titles.withhold(draft.steps.all())
         after = Snapshot.of(draft)
         if (before, list(before.steps)) != (after, list(after.steps)):
             draft.authors.add(member.user)

@@ -2,7 +2,9 @@
 
 import io
 import zipfile
+from collections.abc import Container
 from dataclasses import dataclass
+from uuid import UUID
 
 from django.utils.text import slugify
 
@@ -12,13 +14,14 @@ from infra.languages import words
 from procedures import bundles
 from procedures.exports import html, markdown, pdf, playwright, recorder
 from procedures.exports.handout import build_booklet
+from procedures.folder_limits import hidden_from
 from procedures.localising import local_title
 from procedures.models import Collection, Step, Version
 from procedures.services.bundling import Packer
 from procedures.services.drafts import require_steps
-from procedures.services.includes import expand_steps
+from procedures.services.includes import expand_for, expand_steps
 from teams import activity
-from teams.models import User
+from teams.models import Membership, User
 
 # Each format's label in the portal, and its file name's suffix.
 FORMATS = {
@@ -41,28 +44,32 @@ class Export:
     content: bytes
 
 
-def export(source: Version | Collection, format: str, *, with_drafts: bool) -> Export:
-    """Export a collection or one version, or every version if the format is a bundle."""
+def export(source: Version | Collection, format: str, reader: Membership | None) -> Export:
+    """Export a collection or one version, or every version if the format is a bundle.
+
+    It holds what `reader` may see. A command has no reader, and gets everything.
+    """
+    hidden, with_drafts = (hidden_from(reader), reader.can_edit) if reader else (set(), True)
     require_format(source, format)
     stem = stem_of(source)
     match format, source:
         case "bundle", Version() as version:
-            content = bundles.write(Packer(version.procedure, with_drafts=with_drafts).pack())
+            content = bundles.write(Packer(version.procedure, hidden, with_drafts=with_drafts).pack())
         case "recorder", Version() as version:
-            content = recorder.write(version.title, _script_steps(version)).encode()
+            content = recorder.write(version.title, _script_steps(version, reader)).encode()
         case "playwright", Version() as version:
-            content = playwright.write(version.title, _script_steps(version)).encode()
+            content = playwright.write(version.title, _script_steps(version, reader)).encode()
             stem = stem.replace("-", "_")
         case "markdown", _:
-            content = _zip_files(markdown_files(source, stem))
+            content = _zip_files(markdown_files(source, stem, hidden))
         case "html", _:
-            content = html.write(build_booklet(source)).encode()
+            content = html.write(build_booklet(source, hidden)).encode()
         case "pdf", _:
-            content = pdf.write(build_booklet(source))
+            content = pdf.write(build_booklet(source, hidden))
         case _:
             from procedures.exports import word  # It takes a third of a second to import.
 
-            content = word.write(build_booklet(source))
+            content = word.write(build_booklet(source, hidden))
     return Export(stem + FORMATS[format][1], content)
 
 
@@ -93,14 +100,16 @@ def log_export(source: Version | Collection, format: str, by: User | None) -> No
     activity.log_in_team(source.team_id, by, activity.Kind.EXPORTED, line, subject)
 
 
-def markdown_files(source: Version | Collection, stem: str) -> dict[str, bytes]:
-    text, images = markdown.write(build_booklet(source), f"{stem}-images")
+def markdown_files(
+    source: Version | Collection, stem: str, hidden: Container[UUID | None]
+) -> dict[str, bytes]:
+    text, images = markdown.write(build_booklet(source, hidden), f"{stem}-images")
     return {f"{stem}.md": text.encode(), **images}
 
 
-def _script_steps(version: Version) -> list[Step]:
+def _script_steps(version: Version, reader: Membership | None) -> list[Step]:
     require_steps(version)
-    return expand_steps(version)
+    return expand_for(reader, version) if reader else expand_steps(version)
 
 
 def _zip_files(files: dict[str, bytes]) -> bytes:

@@ -28,7 +28,7 @@ from infra.jobs.batching import delete_in_batches, short_transaction
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
 from procedures.imports.export_phrases import read_phrases
-from procedures.models import Folder, GuideImport, Procedure, Step, Tag
+from procedures.models import Folder, GuideImport, Procedure, Step, Tag, readable_by
 from procedures.services import match_index, publishing
 from procedures.services.bundling import Unpacker
 from recorder.models import Screenshot
@@ -107,12 +107,12 @@ def import_files(member: Membership, files: Uploads) -> list[Procedure]:
         )
         refusal.status = started.problem_status if started.problem else Conflict.status
         raise refusal
-    return list_imported(started)
+    return list_imported(member, started)
 
 
-def list_imported(done: GuideImport) -> list[Procedure]:
+def list_imported(member: Membership, done: GuideImport) -> list[Procedure]:
     shown = done.staged if done.status == Status.PREVIEW else Procedure.objects.filter(deleted_at=None)
-    rows = shown.select_related("published", "draft")
+    rows = shown.filter(readable_by(member, "folder")).select_related("published", "draft")
     found = rows.in_bulk(ids := list(map(UUID, done.imported)))
     return [found[each] for each in ids if each in found]
 

@@ -7,10 +7,11 @@ from uuid import UUID
 from django.db.models import F, Q, QuerySet
 
 from core import limits
-from core.errors import Conflict
+from core.errors import Conflict, Forbidden
 from core.messages import say, say_count
 from infra.prepared import prepared
 from procedures.models import Procedure, Step, Version
+from teams.models import Membership
 
 
 def expand_steps(version: Version) -> list[Step]:
@@ -27,6 +28,17 @@ def expand_steps(version: Version) -> list[Step]:
     return steps
 
 
+def expand_for(member: Membership, version: Version) -> list[Step]:
+    """Return a run's steps, and refuse if some are of a procedure that the member may not read."""
+    steps = expand_steps(version)
+    included = {each.included_id for step in steps for each in (*step.includers, step) if each.included_id}
+    if included and Procedure.objects.hidden_from(member).filter(pk__in=included).exists():
+        raise Forbidden(
+            say("It includes a procedure that is limited to groups that you are not in."), field="procedure"
+        )
+    return steps
+
+
 def require_includes_in_use(version: Version) -> None:
     for step in version.steps.filter(kind=Step.Kind.PROCEDURE).select_related("included"):
         if not (step.included and step.included.is_in_use):
@@ -39,10 +51,12 @@ def require_includes_in_use(version: Version) -> None:
             )
 
 
-def require_not_included(procedure: Procedure) -> None:
+def require_not_included(member: Membership, procedure: Procedure) -> None:
     is_in_use = Q(version=F("version__procedure__published")) | Q(version=F("version__procedure__draft"))
     steps = Step.objects.filter(version__procedure__deleted_at=None, version__procedure__archived_at=None)
     if step := steps.filter(is_in_use, included=procedure).first():
+        if not Procedure.objects.visible_to(member).filter(pk=step.version.procedure_id).exists():
+            raise Conflict(say("This is a step of a procedure in a limited folder. Ask an owner."))
         raise Conflict(
             say(
                 "This is a step of “{title}”. Take it out there and publish that first.",

@@ -19,6 +19,7 @@ from procedures import index_terms
 from procedures.models import IndexTerm, Procedure, Step
 from procedures.services import search
 from procedures.translations.passages import detail_passages
+from teams.models import Membership
 
 REINDEX_ALL = JobKind("procedures.enter_all")
 # Someone who has got further needs no offer of help.
@@ -77,14 +78,14 @@ def action_terms(step: Step) -> set[str]:
 
 
 def shortlist(
-    team_id: UUID, texts: Collection[str], *, required_terms: Collection[str] | None = None
+    member: Membership, texts: Collection[str], *, required_terms: Collection[str] | None = None
 ) -> list[Procedure]:
-    """Return the procedures with most of these terms, rare ones weighing more.
+    """Return the member's procedures with most of these terms, rare ones weighing more.
 
     With `required_terms`, each procedure must also have one of those.
     """
-    own = IndexTerm.objects.filter(team=team_id)
-    rows = own.filter(text__in=texts)
+    own = IndexTerm.objects.filter(team=member.team_id)
+    rows = own.filter(text__in=texts).exclude(procedure__in=Procedure.objects.hidden_from(member))
     counts = dict(rows.values_list("text").annotate(Count("procedure")))
     if not counts:
         return []

@@ -11,6 +11,7 @@ from core.errors import Conflict
 from core.messages import say
 from core.screen.targets import Target
 from infra.languages import accepted_language
+from procedures.folder_limits import require_editor_of
 from procedures.models import PictureRequest, Procedure, Step, StepPicture
 from procedures.services import drafts
 from procedures.services.retargeting import Retarget, retarget
@@ -20,7 +21,7 @@ from teams.models import Membership
 
 
 def request(member: Membership, procedure: Procedure) -> None:
-    member.require_editor()
+    require_editor_of(member, procedure)
     if not procedure.is_in_use:
         raise Conflict(say("Publish the procedure first."))
     PictureRequest.objects.get_or_create(team=member.team, procedure=procedure, user=member.user)

@@ -7,6 +7,7 @@ from core import limits
 from core.errors import Refusal, TooLarge
 from core.messages import say
 from core.screen.framing import Markup
+from procedures.folder_limits import require_editor_of
 from procedures.models import Procedure, Step
 from procedures.services.editing import locked_step, require_alt_text
 from procedures.services.merged_screenshots import merge_screenshots
@@ -37,7 +38,7 @@ def set_picture(
     below: bool = False,
 ) -> Step:
     """Give a step a picture in place of the one that it has, or with `below`, under that one."""
-    member.require_editor()
+    require_editor_of(member, procedure)
     alt_text, stored = require_alt_text(alt_text), store_screenshot(member.team_id, picture, procedure.pk)
     try:
         with locked_step(member, procedure, key, say("changing a picture")) as step:

@@ -3,14 +3,15 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from core.errors import Conflict, Forbidden, Invalid
 from core.messages import say
+from procedures import folder_limits
 from procedures.models import Procedure, Review, Version, Video
-from procedures.services import drafts, includes, match_index, references, videos
+from procedures.services import drafts, includes, match_index, references, videos, withheld_titles
 from recorder.services.screenshots import discard_unused, screenshots_in
 from teams import activity
 from teams.activity import Kind
@@ -24,7 +25,7 @@ def ask_for_review(
     member: Membership, procedure: Procedure, *, reviewer: Membership | None = None, note: str = ""
 ) -> Review:
     draft = _lock_draft(member, procedure)
-    if reviewer and (reviewer == member or not reviewer.can_edit):
+    if reviewer and reviewer not in other_editors(member, procedure):
         raise Invalid(say("Choose another editor or owner."), field="reviewer")
     if _is_last_of_all_editors(member, draft):
         draft.authors.set([member.user])
@@ -33,7 +34,7 @@ def ask_for_review(
             say("{user} wrote this draft. Choose someone else.", user=reviewer.user), field="reviewer"
         )
     Review.objects.filter(version=draft).delete()
-    for each in [reviewer] if reviewer else other_editors(member):
+    for each in [reviewer] if reviewer else other_editors(member, procedure):
         mail.send(each, "review", _review_page(procedure), title=draft.title, by=member.user, text=note)
     return Review.objects.create(
         team=member.team, version=draft, asked_by=member.user, reviewer=reviewer, note=note
@@ -63,7 +64,8 @@ def decide_review(member: Membership, procedure: Procedure, *, is_approved: bool
         activity.log(
             member, Kind.PUBLISHED, say("approved a draft of “{title}”.", title=draft.title), procedure
         )
-    for asker in Membership.objects.filter(team=member.team, user=review.asked_by):
+    askers = Membership.objects.filter(team=member.team, user=review.asked_by)
+    for asker in folder_limits.readers_of(procedure, askers):
         facts: dict[str, Any] = {
             "title": draft.title,
             "by": member.user,
@@ -78,16 +80,16 @@ def _is_last_of_all_editors(member: Membership, draft: Version) -> bool:
     """Whether every editor has changed the draft and this member was last, so becomes its sole author."""
     last = draft.edits.last()
     is_last = is_author(member, draft) and (last is None or last.user_id == member.user_id)
-    return is_last and all(is_author(each, draft) for each in other_editors(member))
+    return is_last and all(is_author(each, draft) for each in other_editors(member, draft.procedure))
 
 
 def is_author(member: Membership, draft: Version) -> bool:
     return draft.authors.filter(pk=member.user_id).exists()
 
 
-def other_editors(member: Membership) -> QuerySet[Membership]:
+def other_editors(member: Membership, procedure: Procedure) -> list[Membership]:
     editors = Membership.objects.visible_to(member).exclude(role=Role.MEMBER)
-    return editors.exclude(pk=member.pk).select_related("user", "team")
+    return folder_limits.editors_of(procedure, editors.exclude(pk=member.pk).select_related("user", "team"))
 
 
 def awaits_approval(draft: Version) -> bool:
@@ -119,6 +121,7 @@ def release(procedure: Procedure, version: Version, by: User | None) -> Version:
     version.published_by, procedure.published = by, version
     version.save()
     procedure.save()
+    withheld_titles.withhold(version.steps.all())
     match_index.reindex(procedure)
     announce(procedure, by)
     return version
@@ -141,7 +144,7 @@ def archive(member: Membership, procedure: Procedure) -> None:
     """Archive a procedure. Its link still works, but it is no longer listed, offered or run."""
     drafts.lock(member, procedure)
     if not procedure.archived_at:
-        includes.require_not_included(procedure)
+        includes.require_not_included(member, procedure)
         procedure.archived_at = timezone.now()
         _save_and_log(member, procedure, Kind.PUBLISHED, say("archived “{procedure}”.", procedure=procedure))
 
@@ -163,7 +166,7 @@ def unarchive(member: Membership, procedure: Procedure) -> None:
 @transaction.atomic
 def delete(member: Membership, procedure: Procedure) -> None:
     drafts.lock(member, procedure)
-    includes.require_not_included(procedure)
+    includes.require_not_included(member, procedure)
     procedure.put_in_trash(member.user)
     _save_and_log(
         member, procedure, Kind.DELETED, say("put “{procedure}” in the trash.", procedure=procedure)

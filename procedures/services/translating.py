@@ -17,6 +17,7 @@ from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
 from infra.llm import gateway
 from procedures import rich_text
+from procedures.folder_limits import require_editor_of
 from procedures.models import Procedure, Translation, TranslationJob
 from procedures.services import drafts, match_index
 from procedures.translations import prompts, xliff
@@ -128,7 +129,7 @@ def approve(member: Membership, procedure: Procedure, language: str) -> None:
 
 
 def export_xliff(member: Membership, procedure: Procedure, language: str) -> bytes:
-    member.require_editor()
+    require_editor_of(member, procedure)
     pairs = [each for each in pairs_of(procedure, language) if each.status != "automatic"]
     known = {
         each.passage.key: each.latest.document for each in pairs if each.latest and not each.needs_translating

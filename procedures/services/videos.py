@@ -2,6 +2,7 @@
 
 import logging
 import tempfile
+from collections.abc import Container
 from importlib.util import find_spec
 from pathlib import Path
 from uuid import UUID
@@ -21,8 +22,10 @@ from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, keep_lease
 from procedures.exports.handout import Booklet, build_booklet
 from procedures.exports.video.scenes import list_scenes
+from procedures.folder_limits import hidden_from
 from procedures.models import Collection, Version, Video
 from recorder.services.screenshots import delete_files
+from teams.models import Membership
 
 logger = logging.getLogger(__name__)
 
@@ -31,12 +34,14 @@ MAKE = JobKind("procedures.video", Queue.OCR)
 FORMATS = ("mp4", "gif")
 
 
-def ensure_video(source: Version | Collection, format: str) -> Video:
+def ensure_video(reader: Membership, source: Version | Collection, format: str) -> Video:
     """Return the source's video, and queue it if there is none. A failure is raised only once."""
-    fingerprint = _fingerprint(source, build_video_booklet(source), format)
+    hidden = hidden_from(reader)
+    fingerprint = _fingerprint(source, build_video_booklet(source, hidden), format)
     fields = {
         "version" if isinstance(source, Version) else "collection": source,
         "format": format,
+        "hidden_folders": list(map(str, hidden)),
         "language": translation.get_language(),
     }
     with transaction.atomic():
@@ -51,10 +56,10 @@ def ensure_video(source: Version | Collection, format: str) -> Video:
     return video
 
 
-def build_video_booklet(source: Version | Collection) -> Booklet:
+def build_video_booklet(source: Version | Collection, hidden: Container[UUID | None]) -> Booklet:
     if not find_spec("av"):
         raise Conflict(say("Videos need an encoder. Install Stepmark with its extra `video`."))
-    booklet = build_booklet(source)
+    booklet = build_booklet(source, hidden)
     if sum(len(each.entries) for each in booklet.handouts) > limits.VIDEO_STEPS:
         raise Conflict(
             say_count("A video may have {count} step.", "A video may have {count} steps.", limits.VIDEO_STEPS)
@@ -75,7 +80,7 @@ def make(video_id: UUID) -> None:
     for video in row:
         try:
             with translation.override(video.language):
-                booklet = build_video_booklet(video.source)
+                booklet = build_video_booklet(video.source, set(map(UUID, video.hidden_folders)))
                 if _fingerprint(video.source, booklet, video.format) != video.fingerprint:
                     row.delete()
                     return

@@ -2,6 +2,7 @@ from uuid import UUID
 
 from django.shortcuts import get_object_or_404
 
+from procedures.folder_limits import require_editor_of
 from procedures.models import Procedure, Version
 from teams.access import MemberRequest, get_visible
 from teams.models import Membership
@@ -13,7 +14,7 @@ def visible(request: MemberRequest, pk: UUID) -> Procedure:
 
 def editable(request: MemberRequest, pk: UUID) -> Procedure:
     procedure = visible(request, pk)
-    request.member.require_editor()
+    require_editor_of(request.member, procedure)
     return procedure
 
 

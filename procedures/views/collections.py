@@ -13,12 +13,13 @@ from core.messages import say, sentences
 from infra.languages import words
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view, paginate
+from procedures.folder_limits import hidden_from
 from procedures.forms import MEMBERS, AssignForm, CollectionForm, GuideForm
 from procedures.models import Collection, Enrolment, Procedure
 from procedures.services import collections
 from procedures.services.collections import Item
 from procedures.services.exporting import formats_of
-from procedures.views.sharing import create_link, links_context
+from procedures.views.sharing import assign_from_form, create_link, links_context
 from teams.access import MemberRequest, get_visible, member_required
 
 
@@ -39,7 +40,9 @@ def collection_list(request: MemberRequest) -> HttpResponse:
             "procedures:collection-edit",
             collections.save_collection(request.member, None, **form.cleaned_data).pk,
         )
-    size = Count("items", filter=Q(items__procedure__in=Procedure.objects.in_use()))
+    size = Count(
+        "items", filter=Q(items__procedure__in=Procedure.objects.visible_to(request.member).in_use())
+    )
     rows = Collection.objects.visible_to(request.member).annotate(size=size).order_by("title", "pk")
     return render(request, "procedures/collections.html", {"page": paginate(request, rows), "form": form})
 
@@ -47,7 +50,10 @@ def collection_list(request: MemberRequest) -> HttpResponse:
 @member_required
 def detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     collection = get_visible(Collection, request.member, pk=pk)
-    items, enrolment = collection.shown_items(), collection.enrolments.filter(member=request.member).first()
+    items, enrolment = (
+        collection.shown_items(hidden_from(request.member)),
+        collection.enrolments.filter(member=request.member).first(),
+    )
     guides = {each.procedure_id for each in items} - {None}
     context = {
         "collection": collection,
@@ -65,11 +71,9 @@ def detail(request: MemberRequest, pk: UUID) -> HttpResponse:
 def edit(request: MemberRequest, pk: UUID) -> HttpResponse:
     """Show the items as the form has them. Adding, moving and removing change only the page, until Save."""
     collection, sent, problem = _editable(request, pk), request.POST, ""
-    seen = sent.get("seen") or collections.fingerprint(collection)
-    stored = [
-        Item(each.procedure, each.text, each.document)
-        for each in collection.items.select_related("procedure__published")
-    ]
+    rows = collection.items.visible_to(request.member).select_related("procedure__published")
+    seen = sent.get("seen") or collections.fingerprint(collection, rows)
+    stored = [Item(each.procedure, each.text, each.document) for each in rows]
     choices = Procedure.objects.selectable_by(request.member)
     items = _read_items(sent, [*choices, *(each.procedure for each in stored)]) if sent else stored
     if sent and not {"add", "up", "remove"} & sent.keys():
@@ -84,7 +88,7 @@ def edit(request: MemberRequest, pk: UUID) -> HttpResponse:
         except Outdated as refusal:
             problem, seen = (
                 words(sentences(refusal.message, say("Save again to replace their changes."))),
-                collections.fingerprint(collection),
+                collections.fingerprint(collection, rows.all()),
             )
     taken = {each.procedure for each in items}
     context = {
@@ -138,15 +142,16 @@ def people(request: MemberRequest, pk: UUID) -> HttpResponse:
         with refusals_shown_in(form):
             assigned = collection.enrolments.exclude(assigned_by=None).values("member")
             others = MEMBERS.visible_to(request.member).exclude(pk__in=assigned)
-            members = others if "everyone" in request.POST else form.cleaned_data["members"]
-            collections.assign(request.member, collection, members, form.cleaned_data["due_on"])
+            assign_from_form(request, collection, form, collections.readers_of(collection, others))
             return redirect(request.path)
-    enrolments = collections.with_progress(collection.enrolments.select_related("member__user"))
-    return render(
-        request,
-        "procedures/collection_people.html",
-        {"collection": collection, "enrolments": enrolments, "form": form},
-    )
+    rows = collection.enrolments.filter(member__is_active=True).select_related("member__user")
+    context = {
+        "collection": collection,
+        "enrolments": collections.with_progress(request.member, rows),
+        "groups": collection.group_assignments.select_related("group"),
+        "form": form,
+    }
+    return render(request, "procedures/collection_people.html", context)
 
 
 @require_POST

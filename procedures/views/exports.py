@@ -12,6 +12,7 @@ from infra.languages import words
 from infra.web.views import attachment
 from procedures.exports.handout import build_handout
 from procedures.exports.html import write_article
+from procedures.folder_limits import hidden_from
 from procedures.models import Collection, Version
 from procedures.services import videos
 from procedures.services.exporting import export, log_export, stem_of
@@ -25,11 +26,11 @@ CAPTIONS = "vtt"
 def export_response(member: Membership, source: Version | Collection, format: str) -> HttpResponseBase:
     """Answer with the file, or with 202 and its progress while a video is being made."""
     if format not in (*videos.FORMATS, CAPTIONS):
-        file = export(source, format, with_drafts=member.can_edit)
+        file = export(source, format, member)
         log_export(source, format, member.user)
         return attachment(file.name, file.content)
     video, name = (
-        videos.ensure_video(source, "mp4" if format == CAPTIONS else format),
+        videos.ensure_video(member, source, "mp4" if format == CAPTIONS else format),
         f"{stem_of(source)}.{format}",
     )
     if not video.file:
@@ -48,7 +49,7 @@ def _download_or_progress(
         return export_response(request.member, source, format)
     context: dict[str, object] = {"source": source, "format": format}
     try:
-        context["video"] = videos.ensure_video(source, format)
+        context["video"] = videos.ensure_video(request.member, source, format)
     except Conflict as refusal:
         context["problem"] = words(refusal.message)
     return render(request, "procedures/video.html", context)
@@ -74,7 +75,7 @@ def collection_export(request: MemberRequest, pk: UUID, format: str) -> HttpResp
 @member_required
 def procedure_article(request: MemberRequest, pk: UUID) -> HttpResponse:
     """Return the procedure as HTML and plain text, for the clipboard."""
-    handout = build_handout(version := visible(request, pk).current)
+    handout = build_handout(version := visible(request, pk).current, hidden_from(request.member))
     log_export(version, say("for a help centre"), request.member.user)
     text = "\n".join(f"{each.number}. {to_plain(each.document)}" for each in handout.entries)
     return JsonResponse({"text/html": write_article(handout), "text/plain": text})

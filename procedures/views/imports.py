@@ -39,7 +39,7 @@ def import_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     if request.method == "POST":
         importing.confirm(request.member, started, request.POST.dict())
         return redirect(started)
-    imported = None if started.is_open else importing.list_imported(started)
+    imported = None if started.is_open else importing.list_imported(request.member, started)
     return render(
         request, "procedures/import.html", {"import": started, "imported": imported, "shown": GUIDES_SHOWN}
     )

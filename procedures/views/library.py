@@ -1,6 +1,8 @@
 from uuid import UUID
 
-from django.db.models import Count, Q
+from django.contrib import messages
+from django.db.models import Count, Q, prefetch_related_objects
+from django.forms import model_to_dict
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -8,11 +10,13 @@ from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in
 from infra.web.views import form_view
-from procedures.forms import EDITORS, FolderForm, OrganiseForm
+from procedures.folder_limits import require_editor_in
+from procedures.forms import EDITORS, FolderForm, LimitsForm, OrganiseForm
 from procedures.models import Folder
 from procedures.services import library
 from procedures.views.access import editable, visible
 from teams.access import MemberRequest, get_visible, member_required
+from teams.models import Group
 
 
 @require_POST
@@ -54,6 +58,7 @@ def folder_list(request: MemberRequest) -> HttpResponse:
     folders = [
         (line[-1], line[:-1], sizes.get(pk)) for pk, line in library.list_folders(request.member).items()
     ]
+    prefetch_related_objects([each for each, *rest in folders], "readers", "editors")
     return render(request, "procedures/folders.html", {"folders": folders, "form": form})
 
 
@@ -61,7 +66,7 @@ def folder_list(request: MemberRequest) -> HttpResponse:
 @member_required
 def folder_edit(request: MemberRequest, pk: UUID) -> HttpResponse:
     folder = get_visible(Folder, request.member, pk=pk)
-    request.member.require_editor()
+    require_editor_in(request.member, folder.pk)
     form = FolderForm(
         request.POST or None, request.member, initial={"name": folder.name, "parent": folder.parent_id}
     )
@@ -71,6 +76,26 @@ def folder_edit(request: MemberRequest, pk: UUID) -> HttpResponse:
             library.save_folder(request.member, folder, **form.cleaned_data)
             return redirect("procedures:folders")
     return render(request, "procedures/folder.html", {"form": form})
+
+
+@form_view
+@member_required
+def folder_access(request: MemberRequest, pk: UUID) -> HttpResponse:
+    folder = get_visible(Folder, request.member, pk=pk)
+    request.member.require_owner()
+    form = LimitsForm(request.POST or None, request.member, initial=model_to_dict(folder))
+    if form.is_valid():
+        library.set_limits(request.member, folder, **form.limits())
+        messages.success(request, _("Saved who may read and edit “{folder}”.").format(folder=folder))
+        return redirect("procedures:folders")
+    above = library.folders_above(request.member, folder.parent_id)
+    context = {
+        "folder": folder,
+        "form": form,
+        "limited_above": [each for each in above if each.limits_reading or each.limits_editing],
+        "has_groups": Group.objects.visible_to(request.member).exists(),
+    }
+    return render(request, "procedures/folder_access.html", context)
 
 
 @require_POST

@@ -16,7 +16,7 @@ from core.errors import NotFound
 from infra.languages import words
 from procedures.localising import languages_of, localise
 from procedures.models import PublicLink, Step
-from procedures.services.sharing import get_link, get_shared_version
+from procedures.services.sharing import get_link, get_shared_version, hidden_from_the_public
 from procedures.views.reading import picture_response
 from teams.models import Brand
 
@@ -53,9 +53,12 @@ def page(
         "brand": Brand.of(link.team_id),
         "collection": link.collection,
     }
+    hidden = hidden_from_the_public(link.team_id)
     if link.collection and pk is None:
         return render(
-            request, "procedures/public_collection.html", context | {"items": link.collection.shown_items()}
+            request,
+            "procedures/public_collection.html",
+            context | {"items": link.collection.shown_items(hidden)},
         )
     version, steps = localise(get_shared_version(link, pk))
     address = reverse("procedures:public", args=[secret, pk] if pk else [secret])
@@ -64,7 +67,9 @@ def page(
         "steps": steps,
         "address": address,
         "languages": languages_of(version.procedure),
-        "public_links": _included_links(steps),
+        "public_links": _included_links(
+            [each for each in steps if each.included and each.included.folder_id not in hidden]
+        ),
     }
     return render(request, template, context)
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from infra.web.forms import require_valid
 from procedures.exports.pictures import render_picture
+from procedures.folder_limits import may_edit
 from procedures.forms import CommentForm
 from procedures.localising import localise, with_local_picture
 from procedures.models import Collection, Comment, Procedure, Step
@@ -46,7 +47,8 @@ def procedure_detail(
         "folders": library.folders_above(member, procedure.folder_id),
         "collection": next((each for each in collections if str(each.pk) == request.GET.get("in")), None),
         "needs_the_desktop": any(step.app for step in steps),
-        "is_only_written": member.can_edit and not has_targets and list_unattached(procedure),
+        "may_edit": (is_editor := may_edit(member, procedure.folder_id)),
+        "is_only_written": is_editor and not has_targets and list_unattached(procedure),
     }
     return render(request, "procedures/procedure.html", context)
 

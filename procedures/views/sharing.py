@@ -1,7 +1,9 @@
 from datetime import timedelta
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -10,11 +12,13 @@ from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import form_view, next_url
+from procedures.folder_limits import readers_of
 from procedures.forms import MEMBERS, AssignForm, LinkForm
-from procedures.models import Assignment, Collection, Procedure, PublicLink
-from procedures.services import sharing
+from procedures.models import Assignment, Collection, GroupAssignment, Procedure, PublicLink
+from procedures.services import collections, group_assignments, sharing
 from procedures.views.access import editable, visible
 from teams.access import MemberRequest, get_visible, member_required
+from teams.models import Membership
 
 
 @member_required
@@ -58,21 +62,45 @@ def link_revoke(request: MemberRequest, pk: UUID) -> HttpResponse:
 @member_required
 def assignments(request: MemberRequest, pk: UUID) -> HttpResponse:
     procedure = editable(request, pk)
-    rows = procedure.assignments.select_related("member__user")
+    rows = procedure.assignments.filter(member__is_active=True).select_related("member__user")
     form = AssignForm(request.POST or None, request.member)
     if form.is_valid():
         with refusals_shown_in(form):
             others = MEMBERS.visible_to(request.member).exclude(assignments__procedure=procedure)
-            members = others if "everyone" in request.POST else form.cleaned_data["members"]
-            sharing.assign(request.member, procedure, members, form.cleaned_data["due_on"])
+            assign_from_form(request, procedure, form, readers_of(procedure, others))
             return redirect("procedures:assignments", pk)
     context = {
         "procedure": procedure,
         "assignments": rows,
+        "groups": procedure.group_assignments.select_related("group"),
         "people": len(people := {each.member_id for each in rows}),
         "done": len(people - {each.member_id for each in rows if not each.completed_at}),
     }
     return render(request, "procedures/assignments.html", context | {"form": form})
+
+
+@transaction.atomic
+def assign_from_form(
+    request: MemberRequest, subject: Procedure | Collection, form: AssignForm, others: list[Membership]
+) -> None:
+    """Assign to the form's groups and people. `others` are those whom “everyone else” means."""
+    chosen, due_on = form.cleaned_data, form.cleaned_data["due_on"]
+    members, groups = (
+        (others, []) if "everyone" in request.POST else (chosen["members"], chosen.get("groups", []))
+    )
+    if members or not groups:
+        service: Any = sharing if isinstance(subject, Procedure) else collections
+        service.assign(request.member, subject, members, due_on)
+    for group in groups:
+        group_assignments.assign(request.member, subject, group, due_on)
+
+
+@require_POST
+@member_required
+def group_assignment_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
+    group_assignments.unassign(request.member, given := get_visible(GroupAssignment, request.member, pk=pk))
+    view = "procedures:assignments" if given.procedure_id else "procedures:collection-people"
+    return redirect(view, given.subject.pk)
 
 
 @require_POST

@@ -2,9 +2,10 @@ from functools import cached_property
 from typing import Any, Self, TypeVar, get_args
 from uuid import UUID
 
+from django.apps import apps
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
@@ -16,6 +17,7 @@ from core.protocol.uploads import ClientKind, Footage
 from core.screen.elements import Screen
 from core.screen.events import Event, Limitation
 from core.screen.targets import OcrAnchor
+from infra.cascades import foreign_keys_to
 from infra.languages import MessageField, words
 from infra.models import TeamOwned
 from teams.models import Membership, TeamQuerySet, Trashable, TrashableQuerySet
@@ -35,27 +37,57 @@ class StoredLimitation(Document):
     remedy: Text
 
 
+def hidden_procedures(member: Membership) -> QuerySet[Any]:
+    """Return the procedures that the member may not read. What they were made from is hidden with them."""
+    hidden: QuerySet[Any] = apps.get_model("procedures.Procedure").objects.hidden_from(member)
+    return hidden.order_by()
+
+
+def _is_within_limits(member: Membership) -> Q:
+    """Return the condition that a recording is the member's own, or is not one of a hidden procedure."""
+    if member.is_owner:
+        return Q()
+    hidden, steps = hidden_procedures(member), apps.get_model("procedures.Step").objects.order_by()
+    mined = Recording.objects.filter(raw_workflows__workflow__in=hidden.values("source"))
+    # A recording that was attached by hand, or is in the trash, has no such workflow.
+    # The first step does not count, since many tasks start on one page.
+    shown = steps.filter(version__procedure__in=hidden, position__gt=0).values("screenshot")
+    pictured = RecordedEvent.objects.filter(screenshot__in=shown).values("recording")
+    return Q(author=member.user_id) | (~Q(pk__in=mined.values("pk")) & ~Q(pk__in=pictured))
+
+
 class RecordingQuerySet(TrashableQuerySet["Recording"]):
     def visible_to(self, member: Membership) -> Self:
         """Filter to the team's recordings for an editor, and to own and shared ones for a member."""
-        rows = super().visible_to(member)
+        rows = super().visible_to(member).filter(_is_within_limits(member))
         return rows if member.can_edit else rows.filter(Q(author=member.user_id) | Q(is_shared=True))
 
     def in_trash_of(self, member: Membership) -> Self:
         own = self.filter(team=member.team_id, author=member.user_id, deleted_by=member.user_id)
-        return super().in_trash_of(member) if member.can_edit else own
+        return super().in_trash_of(member).filter(_is_within_limits(member)) if member.can_edit else own
 
 
 class RecordingPartQuerySet(TeamQuerySet[_Model]):
     def visible_to(self, member: Membership) -> Self:
         rows = super().visible_to(member).filter(recording__deleted_at=None)
-        return rows if member.can_edit else rows.filter(recording__in=Recording.objects.visible_to(member))
+        return rows if member.is_owner else rows.filter(recording__in=Recording.objects.visible_to(member))
 
 
 class ScreenshotQuerySet(TeamQuerySet["Screenshot"]):
     def visible_to(self, member: Membership) -> Self:
-        # A member reaches a screenshot only through an event or a step that they may see.
-        return super().visible_to(member) if member.can_edit else self.none()
+        """Return all for an editor from whom nothing is hidden, and otherwise those that a visible row shows.
+
+        A member reaches a screenshot only through an event or a step that they may see.
+        """
+        rows = super().visible_to(member) if member.can_edit else self.none()
+        if member.is_owner or not member.can_edit:
+            return rows
+        is_shown = Q(~Exists(hidden_procedures(member)))
+        for link in foreign_keys_to(Screenshot):
+            visible_to = getattr(link.related_model._default_manager, "visible_to", None)
+            if visible_to and link.related_model is not Redaction:
+                is_shown |= Q(Exists(visible_to(member).filter(**{link.field.name: OuterRef("pk")})))
+        return rows.filter(is_shown)
 
 
 class Screenshot(TeamOwned):
@@ -374,6 +406,12 @@ class RecordedEvent(TeamOwned):
         return Event.read(self.data)
 
 
+class RedactionQuerySet(TeamQuerySet["Redaction"]):
+    def visible_to(self, member: Membership) -> Self:
+        is_shown = Q(screenshot=None) | Q(screenshot__in=Screenshot.objects.visible_to(member))
+        return super().visible_to(member).filter(is_shown)
+
+
 class Redaction(TeamOwned):
     """An audit entry: who erased something for good, and when. It never holds what was erased."""
 
@@ -388,7 +426,7 @@ class Redaction(TeamOwned):
         help_text=_("How many pieces of text went with it."), verbose_name=_("phrases")
     )
 
-    objects = TeamQuerySet.as_manager()
+    objects = RedactionQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("redaction")

@@ -2,6 +2,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -11,7 +12,14 @@ from infra import languages
 from infra.languages import MessageField
 from infra.models import TeamOwned
 from recorder.mining.outline import Role
-from recorder.models.recordings import FORMAT, RecordedEvent, RecordedScreen, Recording, RecordingPartQuerySet
+from recorder.models.recordings import (
+    FORMAT,
+    RecordedEvent,
+    RecordedScreen,
+    Recording,
+    RecordingPartQuerySet,
+    hidden_procedures,
+)
 from teams.models import Membership, TeamQuerySet
 
 ROLES: dict[Role, Any] = {"usual": _("Usual"), "optional": _("Optional"), "variant": _("Variant")}
@@ -50,7 +58,8 @@ class RefinedWorkflowQuerySet(TeamQuerySet["RefinedWorkflow"]):
     def visible_to(self, member: Membership) -> Self:
         """Filter to the workflows that occur in a recording that the member may see."""
         performed = RawWorkflow.objects.visible_to(member).values("workflow")
-        return super().visible_to(member).filter(pk__in=performed).exclude(name="")
+        hidden = hidden_procedures(member).exclude(source=None).values("source")
+        return super().visible_to(member).filter(pk__in=performed).exclude(name="").exclude(pk__in=hidden)
 
 
 class RefinedWorkflow(TeamOwned):
@@ -156,7 +165,17 @@ class RawWorkflow(TeamOwned):
 
 class CorrectionQuerySet(TeamQuerySet["Correction"]):
     def visible_to(self, member: Membership) -> Self:
-        return super().visible_to(member) if member.can_edit else self.none()
+        """Leave out those that name a hidden workflow. Few are kept, so they are searched here."""
+        rows = super().visible_to(member) if member.can_edit else self.none()
+        if hidden := set(
+            map(str, hidden_procedures(member).exclude(source=None).values_list("source", flat=True))
+        ):
+            named = rows.values_list("pk", "before")
+            rows = rows.exclude(
+                pk__in=[pk for pk, before in named if any(each in str(before) for each in hidden)]
+            )
+            rows = rows.filter(Q(recording=None) | Q(recording__in=Recording.objects.visible_to(member)))
+        return rows
 
 
 class Correction(TeamOwned):
@@ -185,7 +204,9 @@ class Correction(TeamOwned):
 
 class RefinedStepQuerySet(TeamQuerySet["RefinedStep"]):
     def visible_to(self, member: Membership) -> Self:
-        return self.filter(example__in=RecordedEvent.objects.visible_to(member))
+        return self.filter(example__in=RecordedEvent.objects.visible_to(member)).exclude(
+            workflow__in=hidden_procedures(member).exclude(source=None).values("source")
+        )
 
 
 class RefinedStep(TeamOwned):

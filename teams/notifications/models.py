@@ -1,5 +1,9 @@
+from typing import Any
+from urllib.parse import urlsplit
+
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from infra.encryption import decrypt
@@ -39,6 +43,7 @@ class Webhook(TeamOwned):
     url = models.URLField(max_length=2000)
     events = models.JSONField(default=list)
     encrypted_secret = models.TextField(editable=False)
+    failing_since = models.DateTimeField(null=True, editable=False, help_text="Until a delivery arrives.")
 
     objects = OwnersQuerySet.as_manager()
 
@@ -47,6 +52,14 @@ class Webhook(TeamOwned):
 
     def __str__(self) -> str:
         return self.url
+
+    def get_absolute_url(self) -> str:
+        return reverse("notifications:webhook", args=[self.pk])
+
+    @property
+    def host(self) -> str:
+        """The part of the address that may be shown anywhere. Its path often holds a secret."""
+        return urlsplit(self.url).hostname or ""
 
     @property
     def secret(self) -> str:
@@ -71,6 +84,7 @@ class Delivery(TeamOwned):
     status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
     attempts = models.PositiveSmallIntegerField(default=0)
     outcome = MessageField(blank=True, help_text=_("Of the last attempt."))
+    answer = models.TextField(blank=True, help_text="The start of the receiver's answer to that attempt.")
 
     objects = OwnersQuerySet.as_manager()
 
@@ -80,3 +94,7 @@ class Delivery(TeamOwned):
 
     def __str__(self) -> str:
         return str(dict(Event.choices).get(self.event, _("A test")))
+
+    @property
+    def payload(self) -> dict[str, Any]:
+        return {"type": self.event, "timestamp": self.created_at.isoformat(), "data": self.data}

@@ -1,3 +1,4 @@
+import json
 from uuid import UUID
 
 from django import forms
@@ -57,6 +58,13 @@ def webhook_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
     webhooks.remove_webhook(request.member, get_visible(Webhook, request.member, pk=pk))
     messages.success(request, _("Removed the webhook."))
     return redirect("notifications:webhooks")
+
+
+@member_required
+def delivery_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
+    delivery = get_visible(Delivery, request.member, pk=pk)
+    context = {"delivery": delivery, "payload": json.dumps(delivery.payload, indent=2, ensure_ascii=False)}
+    return render(request, "notifications/delivery.html", context)
 
 
 @require_POST

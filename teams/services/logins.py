@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import partial
+from uuid import UUID
 
 from allauth.usersessions.models import UserSession
 from django.contrib.sessions.models import Session
@@ -55,3 +56,11 @@ def channel_group(user_id: int) -> str:
 def recheck_sockets(user_id: int) -> None:
     """Make the user's sockets verify their access after the commit, and close if it has ended."""
     transaction.on_commit(partial(broadcast, channel_group(user_id), {"type": "access.changed"}))
+
+
+def team_channel_group(team_id: UUID) -> str:
+    return f"team.{team_id}"
+
+
+def recheck_team_sockets(team_id: UUID) -> None:
+    transaction.on_commit(partial(broadcast, team_channel_group(team_id), {"type": "access.changed"}))

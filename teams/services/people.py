@@ -1,31 +1,47 @@
 from allauth.mfa.models import Authenticator
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
 
 from core.errors import Conflict, Invalid, NotFound
+from core.language.text import caseless
 from core.messages import say
+from infra.jobs.services import JobKind
 from teams import activity
 from teams.activity import Kind
 from teams.models import ROLE_NAMES, Membership, OneTimeLink, Role, Team, User
 from teams.notifications.services import mail
 from teams.services import logins, one_time_links
 
+# What follows from who is in which group, such as assignments. Its handler is given the team's id.
+GROUPS_CHANGED = JobKind("teams.groups_changed")
+
+
+def teams_named(name: str) -> list[Team]:
+    """Return the teams with this name in any case, the exact one first. Databases fold case differently."""
+    name = " ".join(name.split())
+    found = [each for each in Team.objects.all() if caseless(each.name) == caseless(name)]
+    return sorted(found, key=lambda each: each.name != name)
+
 
 def get_or_create_team(name: str) -> Team:
     name = " ".join(name.split())
     if not 0 < len(name) <= 100:
         raise Invalid(say("A team's name has 1 to 100 characters."), field="team")
-    return Team.objects.get_or_create(name__iexact=name, defaults={"name": name})[0]
+    return next(iter(teams_named(name)), None) or Team.objects.get_or_create(name=name)[0]
 
 
 @transaction.atomic
 def add_member(team: Team, email: str, role: str, by: User | None = None) -> Membership:
     """Add a person to the team, creating the user if needed. An existing member gets the role."""
     user = get_or_create_user(email)
-    member, created = Membership.objects.get_or_create(team=team, user=user, defaults={"role": role})
+    member, created = Membership.with_deactivated.get_or_create(team=team, user=user, defaults={"role": role})
+    if not member.is_active:
+        reactivate(member, by)
     if created:
+        _withdraw_links_to_other_teams(member)
         line = say("added {email} with the role {role}.", email=user.email, role=ROLE_NAMES[role])
         activity.log_in_team(team.pk, by, Kind.ACCESS, line)
     elif member.role != role:
@@ -38,41 +54,27 @@ def add_member(team: Team, email: str, role: str, by: User | None = None) -> Mem
     return member
 
 
+def _withdraw_links_to_other_teams(member: Membership) -> None:
+    """Delete the user's links if they have another team. Its owner may hold one, which would open this."""
+    if has_another_team(member):
+        OneTimeLink.objects.filter(user=member.user).delete()
+
+
+def has_another_team(member: Membership) -> bool:
+    return Membership.with_deactivated.filter(user=member.user_id).exclude(pk=member.pk).exists()
+
+
 def get_or_create_user(email: str) -> User:
+    return User.objects.get_or_create(email=clean_email(email), defaults={"password": make_password(None)})[0]
+
+
+def clean_email(email: str) -> str:
     email = email.strip().lower()
     try:
         validate_email(email if len(email) <= 254 else "")
     except ValidationError:
         raise Invalid(say("“{email}” is not an e-mail address.", email=email), field="email") from None
-    return User.objects.get_or_create(email=email, defaults={"password": make_password(None)})[0]
-
-
-@transaction.atomic
-def invite(inviter: Membership, email: str, role: str) -> tuple[Membership, str | None]:
-    """Add a member, and return them with the path at which they choose a password, if they need one.
-
-    Someone who is invited again gets a new link and keeps their role.
-    """
-    inviter.require_owner()
-    known = Membership.objects.visible_to(inviter).filter(user__email=email.strip().lower()).first()
-    if known and known.user.last_login:
-        raise Conflict(say("{email} is already in the team.", email=email), field="email")
-    member, path = known or add_member(inviter.team, email, role, inviter.user), None
-    if not (member.user.has_joined or inviter.team.is_sso_only):
-        # Whoever holds a link can become that user, so it must never give access to a second team.
-        if member.user.memberships.exclude(team=inviter.team).exists():
-            raise Conflict(
-                say(
-                    "{email} has an open invitation to another team. Add them once they have joined.",
-                    email=email,
-                )
-            )
-        path = one_time_links.create_link(one_time_links.Purpose.PASSWORD, member.user)
-    reader = member.user if member.user.has_joined else inviter.user
-    mail.send(
-        member, "invitation", path or "/", reader=reader, inviter=inviter.user, needs_password=bool(path)
-    )
-    return member, path
+    return email
 
 
 def change_role(owner: Membership, member: Membership, role: str) -> None:
@@ -83,8 +85,9 @@ def change_role(owner: Membership, member: Membership, role: str) -> None:
 
 
 def remove_member(owner: Membership, member: Membership) -> None:
+    """Remove a member. One whom the identity provider still lists in its groups is deactivated instead."""
     owner.require_owner()
-    end_membership(member, owner.user)
+    (deactivate if member.is_provisioned else end_membership)(member, owner.user)
 
 
 @transaction.atomic
@@ -97,6 +100,34 @@ def end_membership(member: Membership, by: User | None) -> None:
     )
     member.delete()
     logins.end_logins(member.user)
+
+
+@transaction.atomic
+def deactivate(member: Membership, by: User | None) -> None:
+    """End a member's logins, tokens, sockets and invitation. Their role, groups and progress stay."""
+    _require_another_owner(member)
+    OneTimeLink.objects.filter(user=member.user).delete()
+    member.tokens.all().delete()
+    member.is_active = False
+    member.save(update_fields=["is_active"])
+    activity.log_in_team(
+        member.team_id, by, Kind.ACCESS, say("deactivated {email}.", email=member.user.email)
+    )
+    logins.end_logins(member.user)
+
+
+@transaction.atomic
+def reactivate(member: Membership, by: User | None) -> None:
+    member.is_active = True
+    member.save(update_fields=["is_active"])
+    activity.log_in_team(
+        member.team_id, by, Kind.ACCESS, say("reactivated {email}.", email=member.user.email)
+    )
+    GROUPS_CHANGED.enqueue(member.team)
+
+
+def is_deactivated(team: Team, email: str) -> bool:
+    return Membership.with_deactivated.filter(team=team, user__email=email, is_active=False).exists()
 
 
 @transaction.atomic
@@ -115,6 +146,26 @@ def send_reset_link(email: str) -> None:
     """Mail a link for a new password. An unknown address is ignored, so that nobody learns it is unknown."""
     if member := Membership.objects.filter(user__email=email.strip().lower(), user__is_active=True).first():
         mail.send(member, "reset", one_time_links.create_link(one_time_links.Purpose.RESET, member.user))
+
+
+@transaction.atomic
+def create_reset_link(owner: Membership, member: Membership) -> str:
+    """Return the path at which a member chooses a new password, for an owner to hand over."""
+    owner.require_owner()
+    email = member.user.email
+    if member.team.is_sso_only or member.user.socialaccount_set.exists():
+        raise Conflict(say("{email} signs in with {provider}.", email=email, provider=settings.OIDC_NAME))
+    # Whoever holds a link can become that user, so it must never give access to a second team.
+    if has_another_team(member):
+        raise Conflict(
+            say(
+                "{email} is in another team too, so only whoever runs Stepmark can make this link.",
+                email=email,
+            )
+        )
+    OneTimeLink.objects.filter(user=member.user).delete()
+    activity.log(owner, Kind.ACCESS, say("made a link that sets the password of {email}.", email=email))
+    return one_time_links.create_link(one_time_links.Purpose.PASSWORD, member.user)
 
 
 @transaction.atomic
@@ -139,7 +190,7 @@ def find_user(email: str) -> User:
 
 def find_member(email: str, team: str | None) -> Membership:
     memberships = find_user(email).memberships.select_related("team")
-    found = list(memberships.filter(team__name__iexact=team.strip()) if team else memberships)
+    found = list(memberships.filter(team__in=teams_named(team)[:1]) if team else memberships)
     if not found:
         raise NotFound(f"{email} is not a member of {f'the team {team}' if team else 'any team'}.")
     if len(found) > 1:

@@ -8,13 +8,14 @@ from typing import Any, cast
 from allauth.account.authentication import get_authentication_records
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest
 
 from core.errors import Conflict, Forbidden
 from core.messages import say, sentences
 from teams import activity
-from teams.models import ROLE_NAMES, GroupRole, Membership, OneTimeLink, Role, Team, User
-from teams.services import people
+from teams.models import ROLE_NAMES, Group, GroupRole, Membership, OneTimeLink, Role, Team, User
+from teams.services import groups, people
 
 logger = logging.getLogger(__name__)
 
@@ -55,20 +56,49 @@ def link_user(id_token: Claims, userinfo: Claims) -> User:
     return user
 
 
-def sync_roles(user: User, claims: Claims) -> None:
-    """Apply the roles of the user's groups, and end memberships of former groups. A last owner stays."""
+def sync_groups_and_roles(user: User, claims: Claims) -> None:
+    """Apply the user's groups and their roles, and end memberships of former groups. A last owner stays."""
     if _has_too_many_groups(claims):
         logger.warning("The identity provider left out the groups of user %s, whose roles stay.", user.pk)
         return
     roles = _roles_from_groups(claims)
-    for team, role in roles.items():
-        with suppress(Conflict):
-            member = people.add_member(team, user.email, role)
-            member.is_by_group = True
-            member.save(update_fields=["is_by_group"])
-    for member in user.memberships.filter(is_by_group=True).exclude(team__in=roles):
+    provisioned = Team.objects.filter(
+        pk__in=Membership.with_deactivated.filter(user=user, is_provisioned=True).values("team")
+    )
+    for team in roles.keys() - set(provisioned):
+        _give_role(team, user, roles[team])
+    for member in user.memberships.filter(is_by_group=True, is_provisioned=False).exclude(team__in=roles):
         with suppress(Conflict):
             people.end_membership(member, None)
+    for member in user.memberships.select_related("team"):
+        groups.sync_with_sign_in(member, _claimed_groups(claims))
+    sync_provisioned_roles(user.memberships.all())
+
+
+def sync_provisioned_roles(members: QuerySet[Membership]) -> None:
+    """Give provisioned members the highest role of their groups. Without one, they are plain members."""
+    provisioned = members.filter(is_provisioned=True, is_active=True).select_related("team", "user")
+    mappings = GroupRole.objects.filter(team__in=provisioned.values("team"))
+    mapped = {(each.team_id, each.group): each.role for each in mappings}
+    own_groups = Prefetch("groups", Group.objects.exclude(source=Group.Source.HAND))
+    for member in (provisioned if mapped else provisioned.filter(is_by_group=True)).prefetch_related(
+        own_groups
+    ):
+        names = [
+            (each.team_id, name) for each in member.groups.all() for name in (each.name, each.external_id)
+        ]
+        role = min((mapped[each] for each in names if each in mapped), key=Role.values.index, default=None)
+        if role and (role != member.role or not member.is_by_group):
+            _give_role(member.team, member.user, role)
+        elif member.is_by_group and not role:
+            _give_role(member.team, member.user, Role.MEMBER, is_by_group=False)
+
+
+def _give_role(team: Team, user: User, role: str, *, is_by_group: bool = True) -> None:
+    with suppress(Conflict):
+        member = people.add_member(team, user.email, role)
+        member.is_by_group = is_by_group
+        member.save(update_fields=["is_by_group"])
 
 
 @transaction.atomic
@@ -77,6 +107,7 @@ def map_group(owner: Membership, group: str, role: str) -> None:
     GroupRole.objects.update_or_create(team=owner.team, group=group, defaults={"role": role})
     line = say("gave the group “{group}” the role {role}.", group=group, role=ROLE_NAMES[role])
     activity.log(owner, activity.Kind.ACCESS, line)
+    sync_provisioned_roles(Membership.objects.visible_to(owner))
 
 
 @transaction.atomic
@@ -85,6 +116,7 @@ def unmap_group(owner: Membership, mapping: GroupRole) -> None:
     line = say("took the role {role} from the group “{group}”.", role=ROLE_NAMES[mapping.role], group=mapping)
     activity.log(owner, activity.Kind.ACCESS, line)
     mapping.delete()
+    sync_provisioned_roles(Membership.objects.visible_to(owner))
 
 
 def _is_email_verified(email: str, *sources: Claims) -> bool:
@@ -104,9 +136,12 @@ def _has_too_many_groups(claims: Claims) -> bool:
     return name not in claims and (name in omitted or bool(claims.get("hasgroups")))
 
 
+def _claimed_groups(claims: Claims) -> list[str]:
+    claimed = claims.get(settings.OIDC_GROUPS_CLAIM) or []
+    return [str(each) for each in claimed] if isinstance(claimed, list) else [str(claimed)]
+
+
 def _roles_from_groups(claims: Claims) -> dict[Team, str]:
     """Return the highest role that the claimed groups give in each team."""
-    groups = claims.get(settings.OIDC_GROUPS_CLAIM) or []
-    names = [str(each) for each in groups] if isinstance(groups, list) else [str(groups)]
-    mapped = GroupRole.objects.filter(group__in=names).select_related("team")
+    mapped = GroupRole.objects.filter(group__in=_claimed_groups(claims)).select_related("team")
     return {each.team: each.role for each in sorted(mapped, key=lambda each: -Role.values.index(each.role))}

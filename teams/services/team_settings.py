@@ -32,7 +32,7 @@ def change_settings(owner: Membership, *, name: str, is_by_sso: bool, **rules: b
             say("Sign in that way yourself first, or you would be locked out."), field="requires_sso"
         )
     if rules.get("requires_sso") and not team.requires_sso:
-        for token in Token.objects.filter(team=team).select_related("membership__user"):
+        for token in Token.objects.filter(team=team, is_for_scim=False).select_related("membership__user"):
             tokens.revoke(owner, token)
     for rule, is_on in rules.items():
         if is_on != getattr(team, rule):
@@ -43,5 +43,5 @@ def change_settings(owner: Membership, *, name: str, is_by_sso: bool, **rules: b
 
 
 def _require_unused_name(name: str, exclude: Team | None = None) -> None:
-    if any(each != exclude for each in Team.objects.filter(name__iexact=" ".join(name.split()))):
+    if any(each != exclude for each in people.teams_named(name)):
         raise Conflict(say("Another team has this name."), field="name")

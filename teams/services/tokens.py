@@ -26,13 +26,21 @@ def hash_secret(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def create_token(member: Membership, name: str, *, is_read_only: bool = False) -> str:
-    secret = PREFIX + secrets.token_urlsafe(32)
-    member.tokens.create(team=member.team, name=name, digest=hash_secret(secret), is_read_only=is_read_only)
-    if is_read_only:
+def create_token(
+    member: Membership, name: str, *, is_read_only: bool = False, is_for_scim: bool = False
+) -> str:
+    secret, scope = (
+        PREFIX + secrets.token_urlsafe(32),
+        {"is_read_only": is_read_only, "is_for_scim": is_for_scim},
+    )
+    if is_for_scim:
+        member.require_owner()
+        line = say("got the SCIM token “{name}”.", name=name)
+    elif is_read_only:
         line = say("got the read-only token “{name}”.", name=name)
     else:
         line = say("got the token “{name}”.", name=name)
+    member.tokens.create(team=member.team, name=name, digest=hash_secret(secret), **scope)
     activity.log(member, activity.Kind.ACCESS, line)
     return secret
 
@@ -65,9 +73,9 @@ def bearer_token(header: str) -> str | None:
     return secret.strip() if scheme.lower() == "bearer" else None
 
 
-def find_token(secret: str) -> Token | None:
+def find_token(secret: str, *, for_scim: bool = False) -> Token | None:
     token = next(iter(_tokens_with_members(hash_secret(secret))), None)
-    if token is None:
+    if token is None or (token.is_for_scim and not for_scim):
         return None
     now = timezone.now()
     if token.last_used_at is None or now - token.last_used_at > LAST_USED_INTERVAL:
@@ -91,4 +99,6 @@ def _tokens_with_members(digest: str) -> QuerySet[Token]:
 
 
 def _valid_tokens(digest: str) -> QuerySet[Token]:
-    return Token.objects.filter(digest=digest, membership__user__is_active=True).order_by()
+    return Token.objects.filter(
+        digest=digest, membership__is_active=True, membership__user__is_active=True
+    ).order_by()

@@ -4,7 +4,7 @@ from allauth.mfa.models import Authenticator
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,16 +12,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from infra.languages import words
-from infra.web.forms import refusals_shown_in
-from infra.web.views import form_view, next_url
+from infra.web.forms import refusals_shown_in, require_valid
+from infra.web.views import form_view, next_url, paginate
 from teams.access import MemberRequest, get_visible, member_required
-from teams.forms import InvitationForm, TokenForm
+from teams.forms import InvitationForm, PeopleFilter, TokenForm
 from teams.middleware import choose_team
 from teams.models import ROLE_NAMES, Membership, Role, Token
-from teams.services import people, tokens
+from teams.services import invitations, people, tokens
 
 # Session keys for secrets that the next page shows once. The session is stored encrypted.
-NEW_INVITATION, NEW_TOKEN = "new_invitation", "new_token"
+NEW_INVITATION, NEW_RESET_LINK, NEW_TOKEN = "new_invitation", "new_reset_link", "new_token"
 
 
 @require_POST
@@ -39,15 +39,26 @@ def member_list(request: MemberRequest) -> HttpResponse:
         request.member.require_owner()
     if form.is_valid():
         with refusals_shown_in(form):
-            invited, path = people.invite(request.member, **form.cleaned_data)
+            invited, path = invitations.invite(request.member, **form.cleaned_data)
             link = path and request.build_absolute_uri(path)
             invitation = {"email": invited.user.email, "role": words(ROLE_NAMES[invited.role]), "link": link}
             request.session[NEW_INVITATION] = invitation
             return redirect("teams:people")
-    members = Membership.objects.visible_to(request.member).select_related("user")
+    search = PeopleFilter(request.GET)
+    if not request.member.is_owner:
+        del search.fields["deactivated"]
+    wanted = require_valid(search)
+    members = Membership.with_deactivated.visible_to(request.member).filter(
+        is_active=not wanted.get("deactivated")
+    )
+    members = members.filter(Q(user__name__icontains=wanted["q"]) | Q(user__email__icontains=wanted["q"]))
     has_second_factor = Exists(Authenticator.objects.filter(user=OuterRef("user")))
     context = {
-        "members": members.annotate(has_second_factor=has_second_factor),
+        "page": paginate(
+            request, members.select_related("user").annotate(has_second_factor=has_second_factor)
+        ),
+        "search": search,
+        "reset": request.session.pop(NEW_RESET_LINK, None),
         "roles": Role,
         "form": form,
         "invited": request.session.pop(NEW_INVITATION, None),
@@ -71,6 +82,25 @@ def member_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
     member = get_visible(Membership, request.member, pk=pk)
     people.remove_member(request.member, member)
     messages.success(request, _("Removed {person} from the team.").format(person=member.user))
+    return redirect("teams:people")
+
+
+@require_POST
+@member_required
+def member_reactivate(request: MemberRequest, pk: UUID) -> HttpResponse:
+    member = get_object_or_404(Membership.with_deactivated.visible_to(request.member), pk=pk)
+    request.member.require_owner()
+    people.reactivate(member, request.member.user)
+    messages.success(request, _("{person} can sign in again.").format(person=member.user))
+    return redirect("teams:people")
+
+
+@require_POST
+@member_required
+def member_reset_link(request: MemberRequest, pk: UUID) -> HttpResponse:
+    member = get_visible(Membership, request.member, pk=pk)
+    link = request.build_absolute_uri(people.create_reset_link(request.member, member))
+    request.session[NEW_RESET_LINK] = {"email": member.user.email, "link": link}
     return redirect("teams:people")
 
 

@@ -1,4 +1,4 @@
-"""The owners' pages: the team's settings, its groups and its activity log."""
+"""The owners' pages: the team's settings, its groups' roles and its activity log."""
 
 from uuid import UUID
 
@@ -10,11 +10,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from core.messages import say
 from infra.web.forms import refusals_shown_in, require_valid
-from infra.web.views import form_view, paginate
+from infra.web.views import attachment, form_view, paginate
 from teams import activity
 from teams.access import MemberRequest, get_visible, member_required
-from teams.forms import ActivityFilter, GroupForm, NewTeamForm, TeamForm
+from teams.forms import ActivityFilter, GroupRoleForm, NewTeamForm, TeamForm
 from teams.middleware import choose_team
 from teams.models import Activity, GroupRole
 from teams.services import sso, team_settings
@@ -35,22 +36,22 @@ def general_settings(request: MemberRequest) -> HttpResponse:
         "form": form,
         "provider": settings.OIDC_URL and settings.OIDC_NAME,
         "groups": GroupRole.objects.visible_to(request.member),
-        "group_form": GroupForm(),
+        "group_form": GroupRoleForm(),
     }
     return render(request, "teams/settings.html", context)
 
 
 @require_POST
 @member_required
-def group_add(request: MemberRequest) -> HttpResponse:
+def group_role_add(request: MemberRequest) -> HttpResponse:
     request.member.require_owner()
-    sso.map_group(request.member, **require_valid(GroupForm(request.POST)))
+    sso.map_group(request.member, **require_valid(GroupRoleForm(request.POST)))
     return redirect("teams:settings")
 
 
 @require_POST
 @member_required
-def group_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
+def group_role_remove(request: MemberRequest, pk: UUID) -> HttpResponse:
     sso.unmap_group(request.member, get_visible(GroupRole, request.member, pk=pk))
     return redirect("teams:settings")
 
@@ -75,6 +76,11 @@ def activity_log(request: MemberRequest) -> HttpResponse:
     wanted = require_valid(form)
     if wanted["kind"]:
         rows = rows.filter(kind=wanted["kind"])
+    if "export" in request.GET:
+        found = set(activity.search(rows, wanted["q"])) if wanted["q"] else None
+        content = activity.as_csv(each for each in rows.iterator() if found is None or each.pk in found)
+        activity.log(request.member, activity.Kind.EXPORTED, say("exported the activity log."))
+        return attachment("stepmark-activity.csv", content)
     if wanted["q"]:
         page = paginate(request, activity.search(rows, wanted["q"]))
         page.object_list = rows.filter(pk__in=page.object_list)

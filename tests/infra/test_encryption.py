@@ -13,7 +13,7 @@ from infra.encryption import decrypt
 from operations.services.backups import tables
 from operations.services.reencryption import ENCRYPTED_FIELDS, reencrypt_all
 from teams.notifications.models import Mail
-from teams.services import people, rollout
+from teams.services import invitations, rollout
 from tests.support.server import Stepmark
 from tests.support.world import seed_data
 
@@ -29,7 +29,7 @@ def test_no_table_has_one_in_clear_and_all_open_under_a_new_key(owner, settings)
     TOTP.activate(user, SEED)
     codes, extension = RecoveryCodes.activate(user).get_unused_codes(), rollout.extension_id()
     settings.SENDS_MAIL = True
-    _, invitation = people.invite(owner.member, "new@example.com", "member")
+    _, invitation = invitations.invite(owner.member, "new@example.com", "member")
     clear = [SEED, objects["links"].secret, objects["webhooks"].secret, invitation]
     assert [each for each in clear if each in str(dumped())] == []
 

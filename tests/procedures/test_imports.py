@@ -17,7 +17,7 @@ from recorder.models import Screenshot
 from tests.support.builders import data_url, image
 from tests.support.own_catalogs import add_catalog
 from tests.support.runs import Run
-from tests.support.teams import work
+from tests.support.teams import Colleague, work
 
 MARKDOWN = """# Reset a password
 
@@ -99,7 +99,7 @@ def test_headings_that_number_the_steps(editor):
 @pytest.mark.parametrize("format", ["markdown", "html", "docx"])
 def test_our_own_documents_are_read_back(editor, format):
     original = editor.publish()
-    file = export(original.published, format, with_drafts=False)
+    file = export(original.published, format, Colleague("member").member)
     (guide,) = imported(editor, {file.name: file.content})
     assert str(guide) == str(original)
     assert [words for kind, words in steps_of(guide) if kind == "manual"] == [
@@ -134,7 +134,7 @@ def test_our_own_documents_are_read_back_from_every_language(editor, format, set
     def read_back(version):
         for language, _ in settings.LANGUAGES:
             with translation.override(language):
-                file = export(version, format, with_drafts=True)
+                file = export(version, format, reader=None)
             (guide,) = imported(editor, {file.name: file.content})
             assert content(guide.draft) == content(version), language
 
@@ -197,7 +197,7 @@ def test_a_recorder_flow_is_guided_at_once_and_keeps_no_password(editor):
         "What was typed into “Name” was",
     ]
     assert "hunter2" not in json.dumps(editor.get(f"procedures/{procedure.pk}/"))
-    assert b'"value": "jane"' in export(procedure.draft, "recorder", with_drafts=True).content
+    assert b'"value": "jane"' in export(procedure.draft, "recorder", reader=None).content
 
     filled = ElementState(filled=True)
     fields = [

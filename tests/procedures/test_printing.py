@@ -139,7 +139,7 @@ def test_each_row_of_a_table_of_steps_in_a_pdf_keeps_its_picture(tmp_path):
 def test_an_export_declares_the_active_language_and_its_direction(editor, tag, direction):
     version = editor.imported(f"{GUIDE}\n   > It stains.\n").latest
     with translation.override(tag.lower()):
-        booklet = build_booklet(version)
+        booklet = build_booklet(version, hidden=())
         page, word_file, content = html.write(booklet), word.write(booklet), write_pdf(booklet)
     assert f'<html lang="{tag.lower()}" dir="{direction}">' in page
     document = docx.Document(io.BytesIO(word_file))

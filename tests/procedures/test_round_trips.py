@@ -79,7 +79,7 @@ def test_a_guide_comes_back_the_same(editor, format, title, description, steps):
         if each["picture"]:
             picture = read_picture(image(colour=each["picture"][0]))
             pictures.set_picture(member, procedure, after, picture=picture, alt_text=each["picture"][1])
-    file = export(draft := procedure.draft, format, with_drafts=True)
+    file = export(draft := procedure.draft, format, reader=None)
     (bundle,) = Reader(lambda each: each).read(io.BytesIO(file.content), file.name)
     (version,) = bundle.manifest.procedures[0].versions
     assert (version.title, version.description, stored(version.rich_description)) == (

@@ -39,6 +39,7 @@ from procedures.services import (
     collections,
     comments,
     editing,
+    group_assignments,
     library,
     logic_steps,
     publishing,
@@ -50,10 +51,10 @@ from procedures.services.collections import Item
 from recorder.images import read_picture
 from recorder.models import Correction, Import, Redaction
 from recorder.services import trash, videos
-from teams.models import GroupRole, Team
+from teams.models import Activity, GroupRole, Team
 from teams.notifications.models import Delivery
 from teams.notifications.services import webhooks
-from teams.services import one_time_links, sso
+from teams.services import groups, one_time_links, sso
 from tests.support.builders import clip, create_ticket, image, tickets
 from tests.support.processes import free_port
 from tests.support.sheets import workbook
@@ -131,6 +132,7 @@ def seed_data(owner, words="Ticket", colleague=None):
     )
     repair.confirmations.create(team=team, execution=run, way="pointed")
     sso.map_group(member, f"{words} {unique}", "member")
+    group = groups.save_by_hand(member, None, name=f"{words} {unique}", members=[colleague.member])
     pin = {"kind": "tip", "url": tickets().url, "signature": Signature(tag="a", name=words), "text": words}
     binned = {"procedures": owner.draft(session=f"{unique}-2"), "pins": pins.add_pin(member, **pin)}
     binned["recordings"] = binned["procedures"].source.sources.get().recording
@@ -183,7 +185,10 @@ def seed_data(owner, words="Ticket", colleague=None):
         "events": recording.events.first(),
         "executions": run,
         "folders": folder,
-        "groups": GroupRole.objects.filter(team=team).first(),
+        "groups": group,
+        "group-assignments": group_assignments.assign(member, procedure, group),
+        "group-roles": GroupRole.objects.filter(team=team).first(),
+        "activity": Activity.objects.filter(team=team).first(),
         "imports": Import.objects.create(team=team, author=member.user, name=words, problem=words),
         "inquiries": inquiries.ensure_session(member, unique),
         "links": sharing.create_link(member, procedure),
@@ -286,13 +291,16 @@ def addresses(objects):
     parts = {"key": step.key, "step": step.key, "image": step.pk, "event": objects["events"].pk}
     parts |= {"name": "stepmark.json", "clip": objects["clips"].pk}
     parts |= {"number": 1, "other": 1, "format": "html", "kind": "html", "variable": "a", "option": 0}
-    parts |= {"file": objects["files"].pk, "language": "de"}
+    parts |= {"file": objects["files"].pk, "language": "de", "member": objects["members"].pk}
+    parts |= {"path": "Users"}
     invitation = one_time_links.create_link(one_time_links.Purpose.PASSWORD, objects["people"].user)
 
     def filled(route):
         is_of_the_trash = re.search(r"<uuid:pk>/(restore|purge)/$", route)
 
         def fill(found):
+            if route.startswith("/settings/groups/"):
+                return f"groups/{objects['group-roles'].pk}"
             if found[2] in ("pk", "object_id"):
                 return f"{found[1]}/{(objects['binned'] if is_of_the_trash else objects)[found[1]].pk}"
             if found[2] in ("format", "kind") and re.match(r"(/api/v1)?/(discover|workflows)/", route):

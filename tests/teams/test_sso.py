@@ -103,5 +103,5 @@ def test_groups_that_were_left_out_for_being_too_many_end_no_role(arrive, owner)
     owner.portal.post("/settings/groups/", {"group": "leads", "role": "editor"})
     arrive("kim@example.com", groups=["leads"])
     user = Membership.objects.get(user__email="kim@example.com").user
-    sso.sync_roles(user, {"_claim_names": {"groups": "src1"}})
+    sso.sync_groups_and_roles(user, {"_claim_names": {"groups": "src1"}})
     assert roles("kim@example.com") == {"Support": "editor"}

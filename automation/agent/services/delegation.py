@@ -15,7 +15,7 @@ from guidance.runs.models import Execution
 from guidance.runs.services import autopilot, browser_locks, executions, starting
 from guidance.runs.services.inputs import slots_of
 from guidance.runs.services.run_views import build_run_view
-from procedures.models import Procedure
+from procedures.models import Procedure, unrunnable_by
 from procedures.services.includes import expand_steps
 from teams.models import Membership
 
@@ -24,11 +24,18 @@ MAX_INPUTS = 20
 
 def offers_for(task: Task) -> list[Offer]:
     """Return the procedures that match the goal, and then those that match the current subtask."""
+    if (member := task.member) is None:
+        return []
     state, found = task.state, dict[Procedure, None]()
     for words in [task.goal, *state.plan[max(state.subtask - 1, 0) :][:1]]:
-        matches = find_matches(task.team_id, Clues(question=shorten(words, 300))).ranked
+        matches = find_matches(member, Clues(question=shorten(words, 300))).ranked
         found |= {each.procedure: None for each in matches if each.procedure.site_id == task.site_id}
-    return list(map(_build_offer, list(found)[: limits.AGENT_PROCEDURES]))
+    limited = Procedure.objects.filter(pk__in=unrunnable_by(member, ever=True)).in_bulk(
+        [each.pk for each in found]
+    )
+    return list(
+        map(_build_offer, [each for each in found if each.pk not in limited][: limits.AGENT_PROCEDURES])
+    )
 
 
 def begin(task: Task, state: State, call: Call, offer: Offer) -> State:

@@ -24,7 +24,7 @@ from guidance.runs.models import Execution
 from guidance.runs.services import autopilot, executions, permissions, starting
 from infra.languages import words
 from procedures.models import Procedure
-from procedures.services.includes import expand_steps
+from procedures.services.includes import expand_for
 from teams.models import Membership
 
 Status, RowStatus = Batch.Status, BatchRow.Status
@@ -320,5 +320,5 @@ def require_own(member: Membership, batch: Batch) -> None:
 
 
 def _require_permission(member: Membership, procedure: Procedure) -> None:
-    steps = expand_steps(procedure.published) if procedure.published else []
+    steps = expand_for(member, procedure.published) if procedure.published else []
     permissions.require(member, "batches", {step.site: None for step in steps if step.site})

@@ -17,6 +17,7 @@ from core.errors import Conflict, Forbidden, Invalid, Refusal
 from core.messages import say, sentences
 from guidance.runs.models import Execution
 from infra.jobs.services import JobKind
+from procedures.folder_limits import may_edit, readers_of, require_editor_of
 from procedures.services.includes import expand_steps
 from teams import activity
 from teams.models import Membership
@@ -31,12 +32,15 @@ def save(member: Membership, schedule: RunSchedule | None, **fields: Any) -> Run
     member.require_editor()
     rows = RunSchedule.objects.select_for_update()
     schedule = rows.get(pk=schedule.pk) if schedule else RunSchedule(team=member.team)
+    if schedule.procedure_id:
+        require_editor_of(member, schedule.procedure)
     for name, value in fields.items():
         setattr(schedule, name, value)
     if batch := schedule.batch:
         schedule.procedure, schedule.origin, schedule.inputs = batch.procedure, batch.origin, {}
     elif not schedule.procedure_id:
         raise Invalid(say("Give a procedure or a batch."), field="procedure")
+    require_editor_of(member, schedule.procedure)
     server_runs.require_runnable(member, schedule.procedure, Execution.Starter.SCHEDULE, schedule.origin)
     if batch:
         batches.require_own(member, batch)
@@ -56,7 +60,7 @@ def save(member: Membership, schedule: RunSchedule | None, **fields: Any) -> Run
 
 @transaction.atomic
 def delete(member: Membership, schedule: RunSchedule) -> None:
-    member.require_editor()
+    require_editor_of(member, schedule.procedure)
     line = say("ended the scheduled runs of “{title}”.", title=schedule.procedure)
     activity.log(member, activity.Kind.ACCESS, line)
     DUE.cancel(schedule)
@@ -65,7 +69,7 @@ def delete(member: Membership, schedule: RunSchedule) -> None:
 
 @transaction.atomic
 def run_now(member: Membership, schedule: RunSchedule) -> ServerRun:
-    member.require_editor()
+    require_editor_of(member, schedule.procedure)
     server_runs.require_runnable(member, schedule.procedure, Execution.Starter.SCHEDULE, schedule.origin)
     schedule = RunSchedule.objects.select_for_update().get(pk=schedule.pk)
     return _open_run(schedule) or _start(schedule)
@@ -79,7 +83,7 @@ def run_if_due(schedule_id: UUID) -> None:
         return
     if schedule.next_at and schedule.next_at <= now:
         problem = _try_to_start(schedule)
-        if problem and problem != schedule.problem:
+        if problem and problem != schedule.problem and readers_of(schedule.procedure, [schedule.member]):
             mail.send(
                 schedule.member, "run", schedule.get_absolute_url(), title=schedule.procedure, text=problem
             )
@@ -116,7 +120,7 @@ def _open_run(schedule: RunSchedule) -> ServerRun | None:
 
 def _start(schedule: RunSchedule) -> ServerRun:
     member, starter, batch = schedule.member, Execution.Starter.SCHEDULE, schedule.batch
-    if not (member.can_edit and member.user.is_active):
+    if not (may_edit(member, schedule.procedure.folder_id) and member.is_active and member.user.is_active):
         raise Forbidden(say("Whoever scheduled it is no longer an editor."))
     if batch is None:
         given = {"inputs": schedule.inputs, "origin": schedule.origin, "approve": schedule.approves}

@@ -27,7 +27,7 @@ from guidance.runs.services import executions, files, permissions, results, star
 from guidance.runs.services.inputs import required_keys, slots_of
 from infra.jobs.services import JobKind
 from procedures.models import Procedure
-from procedures.services.includes import expand_steps
+from procedures.services.includes import expand_for, expand_steps
 from teams import activity
 from teams.models import Membership
 from teams.notifications.services import mail
@@ -98,7 +98,7 @@ def require_runnable(member: Membership, procedure: Procedure, starter: Starter,
     """Refuse a run that may not or cannot be done on the server. Return the origin to do it on."""
     if not procedure.is_in_use:
         raise Conflict(say("Only a published procedure that is not archived can be run."), field="procedure")
-    steps = expand_steps(procedure.current)
+    steps = expand_for(member, procedure.current)
     if starter != Starter.TOOL:
         permissions.require(
             member, permissions.FEATURES[starter], {each.site: None for each in steps if each.site}

@@ -28,7 +28,7 @@ def allow(owner: Membership, procedure: Procedure, *, role: str | None, approves
 
 
 def procedures_for(member: Membership) -> QuerySet[Procedure]:
-    allowed = Procedure.objects.selectable_by(member).filter(
+    allowed = Procedure.objects.runnable_by(member).filter(
         tool__role__in=permissions.roles_up_to(member.role)
     )
     return allowed.filter(team__automation_is_stopped=False).select_related("tool")

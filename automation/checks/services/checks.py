@@ -184,7 +184,7 @@ def _send_mails(check: Check) -> None:
         theirs = defaultdict[str, list[CheckResult]](list)
         for each in news:
             is_theirs = each.verdict == Verdict.BROKEN and each.procedure.owner_id == member.user_id
-            if member.is_owner or is_theirs:
+            if member.is_owner or (is_theirs and CheckResult.objects.visible_to(member).contains(each)):
                 theirs[each.verdict].append(each)
         if theirs:
             results = [each for verdict in Verdict for each in theirs[verdict]]

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from xml.etree import ElementTree
 
+from django.db.models import prefetch_related_objects
+
 from automation.checks.models import VERDICT_MESSAGES, Check, CheckResult, Verdict
 
 TAGS = {
@@ -30,7 +32,8 @@ def summary_of(check: Check) -> str:
 
 def as_junit(check: Check) -> bytes:
     """Return JUnit XML with a suite for each site. Broken is a failure, and unchecked an error."""
-    results = check.results.select_related("procedure__published", "procedure__site")
+    prefetch_related_objects([check], "results__procedure__published", "results__procedure__site")
+    results = check.results.all()
     root = ElementTree.Element("testsuites", name="stepmark check")
     for site, own in groupby(sorted(results, key=_site_of), _site_of):
         timestamp = check.created_at.strftime("%Y-%m-%dT%H:%M:%S")

@@ -84,7 +84,7 @@ class PinFilter(FilterSet):
 
 
 class PinViewSet(TrashingViewSet):
-    queryset = Pin.objects.prefetch_related("procedures")
+    queryset = Pin.objects.all()
     serializer_class = PinSerializer
     filterset_class = PinFilter
     trash_services = pins
@@ -95,8 +95,8 @@ class PinViewSet(TrashingViewSet):
         return Response(self.get_serializer(pin).data, status=201)
 
     def partial_update(self, request: Request, pk: UUID) -> Response:
-        pin = pins.edit_pin(self.member, self.get_object(), **self.validated(PinSerializer))
-        return Response(self.get_serializer(pin).data)
+        pins.edit_pin(self.member, self.get_object(), **self.validated(PinSerializer))
+        return self.retrieve(request)
 
 
 class RequestSerializer(ModelSerializer):

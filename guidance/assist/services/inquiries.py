@@ -19,6 +19,7 @@ from guidance.advisers.matching import ProcedureMatch, ProcedureMatches, by_acti
 from guidance.advisers.readers import for_reader
 from guidance.assist.models import Inquiry
 from guidance.repairs.services.health import Health, health_of
+from guidance.runs.models import Execution
 from infra.jobs.models import Queue
 from infra.jobs.services import JobKind, wait_until
 from infra.llm import gateway
@@ -47,7 +48,14 @@ def ensure_session(member: Membership, session_id: str) -> Inquiry:
     expiry = timezone.now() - timedelta(seconds=limits.SESSION_SECONDS)
     expired = Inquiry.objects.filter(team=member.team, asked_at__lt=expiry)
     expired.exclude(execution__status="running").delete()
-    return Inquiry.objects.get_or_create(team=member.team, user=member.user, session_id=session_id)[0]
+    session, _ = Inquiry.objects.get_or_create(team=member.team, user=member.user, session_id=session_id)
+    if (
+        session.execution_id
+        and not Execution.objects.visible_to(member).filter(pk=session.execution_id).exists()
+    ):
+        session.execution = None
+        session.save(update_fields=["execution"])
+    return session
 
 
 @transaction.atomic
@@ -73,55 +81,55 @@ def await_answer(inquiry: Inquiry, *, wait_for_model: bool = False) -> None:
 def answer(inquiry_id: UUID, *, use_model: bool = True) -> None:
     """Compute and store an inquiry's findings, unless its session has asked again meanwhile."""
     inquiry = Inquiry.objects.filter(pk=inquiry_id, is_final=False).first()
-    if inquiry:
+    if inquiry and (member := Membership.objects.filter(team=inquiry.team_id, user=inquiry.user_id).first()):
         with speaking_to(inquiry.user):
-            _store_findings(inquiry, use_model=use_model)
+            _store_findings(member, inquiry, use_model=use_model)
 
 
-def _store_findings(inquiry: Inquiry, *, use_model: bool) -> None:
+def _store_findings(member: Membership, inquiry: Inquiry, *, use_model: bool) -> None:
     current = Inquiry.objects.filter(pk=inquiry.pk, revision=inquiry.revision, is_final=False)
     clues = Clues.read(inquiry.clues)
-    matches, inferred = find_matches(inquiry.team_id, clues), intent.infer(clues)
+    matches, inferred = find_matches(member, clues), intent.infer(clues)
     findings = _findings(inferred, matches.ranked, selection.select(matches))
     # Every action of someone who has opted in is an inquiry. Only a real tie is worth a model's time.
     is_open = not clues.events or (not matches.is_clear and any(each.is_enough for each in matches.ranked))
     if gateway.is_configured() and (clues.question or (is_open and matches.ranked)):
         if not (current.update(findings=findings.as_json()) and use_model):
             return
-        findings = _refine_with_model(inquiry, clues, matches, findings)
+        findings = _refine_with_model(member, clues, matches, findings)
     # A screenshot client keeps no state, so its screens are kept for its next request.
     kept = {} if clues.question or clues.events else inquiry.clues
     current.update(findings=findings.as_json(), clues=kept, is_final=True)
 
 
-def find_matches(team_id: UUID, clues: Clues) -> ProcedureMatches:
+def find_matches(member: Membership, clues: Clues) -> ProcedureMatches:
     if clues.question:
         words, url = by_words.parse_question(clues.question), clues.screen.url if clues.screen else None
-        return by_words.match(words, shortlist(team_id, by_words.search_terms(words)), url)
+        return by_words.match(words, shortlist(member, by_words.search_terms(words)), url)
     if clues.events:
-        actions = by_actions.observe_actions(clues.events, list(Site.objects.filter(team=team_id)))
+        actions = by_actions.observe_actions(clues.events, list(Site.objects.visible_to(member)))
         terms = {term for action in actions for term in action.terms}
         return by_actions.match(
-            actions, shortlist(team_id, terms, required_terms=actions[-1].terms), clues.screen
+            actions, shortlist(member, terms, required_terms=actions[-1].terms), clues.screen
         )
     if clues.screens and (terms := by_screenshot.search_terms(clues.screens[-1])):
-        return by_screenshot.match(clues.screens, shortlist(team_id, terms))
+        return by_screenshot.match(clues.screens, shortlist(member, terms))
     return ProcedureMatches([], is_clear=False)
 
 
 def _refine_with_model(
-    inquiry: Inquiry, clues: Clues, matches: ProcedureMatches, plain: Findings
+    member: Membership, clues: Clues, matches: ProcedureMatches, plain: Findings
 ) -> Findings:
     """Have a model choose among the matches. Its rewordings of a question may add more of them."""
-    team_id, seconds = inquiry.team_id, limits.ADVICE_SECONDS / 2
+    team_id, seconds = member.team_id, limits.ADVICE_SECONDS / 2
     inferred = gateway.ask(team_id, intent.build_question(clues), seconds=seconds) or plain.intent
     candidates = [each for each in matches.ranked if each.is_enough or not clues.events]
     for phrase in [inferred.description, *inferred.alternatives] if clues.question else []:
         known = {each.procedure for each in candidates}
-        reworded = find_matches(team_id, clues.replace(question=phrase or clues.question)).ranked
+        reworded = find_matches(member, clues.replace(question=phrase or clues.question)).ranked
         candidates += [each for each in reworded if each.procedure not in known]
     candidates = candidates[: limits.SHORTLIST]
-    question = for_reader(selection.build_question(inferred, clues.screen, candidates), inquiry.user)
+    question = for_reader(selection.build_question(inferred, clues.screen, candidates), member.user)
     chosen = gateway.ask(team_id, question, seconds=seconds) if candidates else None
     if chosen is None or chosen.number is None or chosen.relevance < MIN_RELEVANCE:
         return plain.replace(intent=inferred)

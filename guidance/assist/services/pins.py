@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Prefetch
 
 from core import limits
 from core.errors import Invalid
@@ -66,7 +67,7 @@ def edit_pin(
         raise Invalid(say("Choose the one procedure that it starts."), field="procedures")
     pin.save()
     if procedures is not None:
-        pin.procedures.set(procedures)
+        pin.procedures.set([*procedures, *Procedure.objects.hidden_from(member).filter(pins=pin)])
     return pin
 
 
@@ -94,8 +95,8 @@ def build_help(member: Membership) -> Help:
             listed[page["site"]].setdefault(pk, []).append(Page.read(page))
     sites, features = [], permissions.features_of(member)
     readable = Site.objects.visible_to(member).exclude(capture=Site.Capture.NEVER)
-    for site in readable.prefetch_related("pins__procedures"):
-        pins, own = [_pin_view(each) for each in site.pins.all() if not each.deleted_at], listed[str(site.pk)]
+    for site in readable.prefetch_related(Prefetch("pins", Pin.objects.visible_to(member))):
+        pins, own = [_pin_view(each) for each in site.pins.all()], listed[str(site.pk)]
         pinned = {each: list[Page]() for pin in pins for each in pin.procedures if each in titles}
         procedures = [
             ProcedureHelp(id=pk, title=titles[pk], pages=pages) for pk, pages in (pinned | own).items()

@@ -14,6 +14,7 @@ from guidance.repairs.models import Repair, RepairPolicy
 from guidance.repairs.services.proposals import APPLY_IF_AGREED, offer
 from guidance.repairs.services.review_flags import may_write, review_flags_for
 from guidance.runs.models import Execution
+from procedures.folder_limits import require_editor_of
 from procedures.models import Procedure, Version
 from procedures.services.retargeting import Retarget, publish_retargeted
 from recorder.models import Screenshot
@@ -34,7 +35,7 @@ class Acceptance:
 @transaction.atomic
 def accept(member: Membership, repair: Repair) -> Acceptance:
     """Publish a version with this repair. Accepting it again publishes nothing more."""
-    member.require_editor()
+    require_editor_of(member, repair.procedure)
     procedure = _lock(repair)
     if repair.status == Status.ACCEPTED and repair.version:
         return Acceptance(repair.version, [repair], [])
@@ -48,7 +49,7 @@ def accept(member: Membership, repair: Repair) -> Acceptance:
 @transaction.atomic
 def accept_all(member: Membership, procedure: Procedure) -> Acceptance:
     """Publish the procedure's open repairs in one version, except those with conflicts or review flags."""
-    member.require_editor()
+    require_editor_of(member, procedure)
     procedure.refresh_from_db(from_queryset=Procedure.objects.select_for_update())
     if not (repairs := safe_to_accept(_open_repairs(procedure))):
         raise Conflict(
@@ -59,7 +60,7 @@ def accept_all(member: Membership, procedure: Procedure) -> Acceptance:
 
 @transaction.atomic
 def dismiss(member: Membership, repair: Repair) -> None:
-    member.require_editor()
+    require_editor_of(member, repair.procedure)
     _lock(repair)
     if repair.status == Status.ACCEPTED:
         raise Conflict(say("This repair has been accepted and published already."), field="repair")
@@ -70,7 +71,7 @@ def dismiss(member: Membership, repair: Repair) -> None:
 @transaction.atomic
 def reopen(member: Membership, repair: Repair) -> None:
     """Undo a dismissal, so that runs may propose it again. It becomes stale if its step has changed."""
-    member.require_editor()
+    require_editor_of(member, repair.procedure)
     procedure = _lock(repair)
     if repair.status == Status.OPEN:
         return

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
@@ -15,7 +16,7 @@ from core.screen.elements import Screen
 from guidance.engine.state import State
 from infra.models import TeamOwned
 from infra.prepared import compare_and_swap
-from procedures.models import Step, Version
+from procedures.models import Step, Version, readable_by, unrunnable_by
 from recorder.models import Screenshot
 from teams.models import Membership, TeamQuerySet
 
@@ -46,11 +47,20 @@ class Stale(Exception):
 
 class ExecutionQuerySet(TeamQuerySet["Execution"]):
     def visible_to(self, member: Membership) -> Self:
+        """Leave out the runs of limited procedures, and of versions that include one."""
         rows = super().visible_to(member).filter(version__procedure__deleted_at=None)
-        return rows if member.can_edit else rows.filter(user=member.user_id)
+        if member.is_owner:
+            return rows
+        now, ever = (
+            Step.objects.filter(version=OuterRef("version"), included__in=unrunnable_by(member, ever=each))
+            for each in (False, True)
+        )
+        own = Q(~Exists(now), user=member.user_id)
+        rows = rows.filter(readable_by(member, "version__procedure__folder"))
+        return rows.filter(own | ~Exists(ever) if member.can_edit else own)
 
 
-class ExecutionPartQuerySet(TeamQuerySet["LogEntry"]):
+class ExecutionPartQuerySet(TeamQuerySet[Any]):
     def visible_to(self, member: Membership) -> Self:
         return self.filter(execution__in=Execution.objects.visible_to(member))
 
@@ -321,6 +331,8 @@ class LogEntry(TeamOwned):
     observation = models.JSONField(verbose_name=_("observation"))
     commands = models.JSONField(verbose_name=_("commands"))
     screen = models.ForeignKey(SeenScreen, models.SET_NULL, null=True, editable=False, related_name="entries")
+
+    objects = ExecutionPartQuerySet.as_manager()
 
     objects = ExecutionPartQuerySet.as_manager()
 

@@ -22,7 +22,7 @@ from infra.channel_layer import broadcast
 from infra.prepared import insert
 from procedures.models import Procedure, Step
 from procedures.services.drafts import ensure_trial
-from procedures.services.includes import expand_steps
+from procedures.services.includes import expand_for
 from teams.models import Membership, Site
 from teams.services import logins
 
@@ -48,7 +48,7 @@ def start(
     if procedure.archived_at:
         raise Conflict(say("This procedure has been archived."), field="procedure")
     version = ensure_trial(member, procedure) if draft or procedure.published is None else procedure.published
-    steps = expand_steps(version)
+    steps = expand_for(member, version)
     sites = {site for site in (procedure.site, *(step.site for step in steps)) if site}
     keeps_to_origin = bool(origin) and starter in Execution.WITH_OWN_BROWSER
     if keeps_to_origin and ("*" in origin_of(origin) or not origin_of(origin)):

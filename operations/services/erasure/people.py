@@ -39,7 +39,7 @@ def personal_rows(team: Team, person: User) -> list[QuerySet]:
     keyed_by_user = (Batch, Task, Execution, Inquiry, Upload, ProcedureRequest, Membership)
     return [
         *(each.objects.filter(team=team, author=person) for each in (Import, Recording, Comment)),
-        *(each.objects.filter(team=team, user=person) for each in keyed_by_user),
+        *(each._base_manager.filter(team=team, user=person) for each in keyed_by_user),
     ]
 
 
@@ -59,7 +59,7 @@ def queue_person_deletion(owner: Membership, person: User) -> Erasure:
     if person == owner.user:
         raise Conflict(say("Another owner has to do this for you."), field="email")
     files.delete(RunFile.objects.filter(team=owner.team_id, execution__user=person))
-    for member in Membership.objects.filter(team=owner.team_id, user=person):
+    for member in Membership.with_deactivated.filter(team=owner.team_id, user=person):
         people.end_membership(member, owner.user)
     activity.log(owner, activity.Kind.DELETED, say("deleted a person’s data."))
     DELETE_PERSON.enqueue(erasure := Erasure.create_for(owner, Erasure.Kind.PERSON, {"person": person.pk}))
@@ -101,7 +101,7 @@ def _anonymise(team: Team, person: User) -> None:
     Their name is replaced only where it must mean them, since it may also be a common word.
     """
     patterns = [rf"(?<![\w.+-]){re.escape(person.email)}(?![\w-]|\.\w)"]
-    namesakes = Membership.objects.filter(team=team, user__name=person.name)
+    namesakes = Membership.with_deactivated.filter(team=team, user__name=person.name)
     if person.name and not namesakes.exists():
         # Release 0.1.0 wrote names into these entries.
         name = re.escape(person.name)
@@ -135,6 +135,6 @@ def _references_to(team: Team, person: User) -> Iterator[tuple[QuerySet, models.
 
 def delete_account_if_unused(person: User) -> None:
     """Delete the account, unless it is in a team or a former team's rows still refer to it."""
-    if not person.memberships.exists():
+    if not Membership.with_deactivated.filter(user=person).exists():
         with suppress(ProtectedError):
             person.delete()

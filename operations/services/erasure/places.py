@@ -21,8 +21,9 @@ from infra.jobs.models import Job
 from infra.llm.models import ModelCall
 from procedures import models as procedures
 from recorder import models as recorder
-from teams.models import Activity, GroupRole, Site, Token
+from teams.models import Activity, Group, GroupRole, Site, Token
 from teams.notifications.models import Delivery, Mail
+from teams.scim.models import ScimUser
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,9 @@ class Place:
 
 
 GROUP_IS_KEPT = say("It stays there, since the name decides who may sign in. Remove the group under General.")
+PROVIDER_KEEPS = say(
+    "It stays there, since it decides who has access. Change it under Groups, or at your identity provider."
+)
 PLACES = [
     Place(say("Recordings"), recorder.RecordedEvent, "data summary", "recording"),
     Place(say("Recordings"), recorder.RecordedScreen, "data label", "recording"),
@@ -106,10 +110,14 @@ PLACES = [
     Place(say("Questions and requests"), Inquiry, "clues findings"),
     Place(say("Questions and requests"), ProcedureRequest, "question"),
     Place(say("Mail and webhooks"), Mail, "subject body"),
-    Place(say("Mail and webhooks"), Delivery, "data outcome"),
+    Place(say("Mail and webhooks"), Delivery, "data outcome answer"),
     Place(say("The activity log"), Activity, "words"),
     Place(say("Names of tokens"), Token, "name"),
     Place(say("Names of single sign-on groups"), GroupRole, "group", kept_because=GROUP_IS_KEPT),
+    Place(say("Groups"), Group, "name external_id", kept_because=PROVIDER_KEEPS),
+    Place(
+        say("Provisioned people"), ScimUser, "user_name external_id attributes", kept_because=PROVIDER_KEEPS
+    ),
     Place(say("Errors of jobs and of the model"), Job, "error"),
     Place(say("Errors of jobs and of the model"), ModelCall, "detail"),
 ]

@@ -12,14 +12,18 @@ from django.utils.translation import gettext as _
 from automation.agent.models import Task
 from core import limits
 from core.documents import fingerprint_of
+from core.errors import Forbidden
+from core.messages import say
 from core.screen.geometry import Rect
 from core.screen.text_eraser import Eraser
 from guidance.repairs.models import Repair
 from operations.services.erasure.messages import MessageEraser
 from operations.services.erasure.shared import shown_texts
+from procedures.folder_limits import may_edit
 from procedures.models import Comment, Procedure, Review, Step, StepPicture, Translation, Version
 from recorder.models import Recording, Screenshot
 from recorder.services import redaction
+from teams.models import Membership
 
 # The texts that people read: each model, its lookup path to the procedure, and its fields.
 WORDING: list[tuple[type[Model], str, list[str]]] = [
@@ -76,12 +80,14 @@ class Plan:
         return recordings_with([self.screenshot.pk]).filter(clips__isnull=False).exists()
 
 
-def plan_redaction(screenshot: Screenshot, region: Rect, phrases: Sequence[str] | None = None) -> Plan:
+def plan_redaction(
+    member: Membership, screenshot: Screenshot, region: Rect, phrases: Sequence[str] | None = None
+) -> Plan:
     """Plan a redaction. `phrases` default to the region's text; any other counts as a record's data."""
     redaction.require_within(screenshot, region)
     shown = redaction.find_phrases(shown_texts(screenshot), region)
     phrases = list(shown) if phrases is None else list(filter(None, map(str.strip, phrases)))
-    procedures = related_procedures([screenshot.pk])
+    require_editor_of_all(member, procedures := related_procedures([screenshot.pk]))
     examples = Step.objects.filter(version__procedure__in=procedures).values_list("example", flat=True)
     known = [each for each in phrases if shown.get(each, True) or _IDENTIFIER.search(each)]
     data, eraser = MessageEraser([*known, *set(examples) & set(phrases)]), MessageEraser(phrases)
@@ -90,6 +96,13 @@ def plan_redaction(screenshot: Screenshot, region: Rect, phrases: Sequence[str] 
         if (erased := eraser.text(text)) != text:
             sentences.setdefault(text, Sentence(text, erased, data.text(text) != text)).places.add(place)
     return Plan(screenshot, region, phrases, data, list(sentences.values()))
+
+
+def require_editor_of_all(member: Membership, procedures: Collection[Procedure]) -> None:
+    if not all(may_edit(member, each) for each in {each.folder_id for each in procedures}):
+        raise Forbidden(
+            say("This screenshot is also used in a limited folder, so an owner has to redact it.")
+        )
 
 
 def find_related(plan: Plan, *, use_ocr: bool) -> tuple[list[RelatedScreenshot], int]:

@@ -21,7 +21,13 @@ from operations.models import Erasure
 from operations.services.erasure.leftovers import clear_database
 from operations.services.erasure.messages import MessageEraser
 from operations.services.erasure.places import PLACES
-from operations.services.erasure.preview import Plan, recordings_with, related_procedures, related_tasks
+from operations.services.erasure.preview import (
+    Plan,
+    recordings_with,
+    related_procedures,
+    related_tasks,
+    require_editor_of_all,
+)
 from operations.services.erasure.shared import delete_videos, refresh_procedure
 from procedures.models import Comment, FormerStep, Procedure, Review, Step, StepPicture, Translation, Version
 from recorder import models as recorder
@@ -73,7 +79,7 @@ def _create_erasure(
     member.require_editor()
     phrases = [each for each in plan.phrases if not _is_kept_everywhere(each, kept_sentences, plan)]
     regions = {str(pk): boxes for pk, boxes in {plan.screenshot.pk: [plan.region], **others}.items()}
-    related = related_procedures([plan.screenshot.pk, *others])
+    require_editor_of_all(member, related := related_procedures([plan.screenshot.pk, *others]))
     parameters = {
         "screenshot": str(plan.screenshot.pk),
         "regions": regions,

@@ -26,7 +26,7 @@ def queue_team_deletion(owner: Membership, name: str) -> None:
         raise Invalid(say("This is not the team’s name."), field="name")
     Team.objects.filter(pk=owner.team_id).update(allows_public_links=False, automation_is_stopped=True)
     GroupRole.objects.filter(team=owner.team_id).delete()
-    for member in Membership.objects.filter(team=owner.team_id).select_related("user"):
+    for member in Membership.with_deactivated.filter(team=owner.team_id).select_related("user"):
         # From these entries the job learns whose accounts it may delete.
         activity.log(member, activity.Kind.ACCESS, LEFT)
         member.delete()

@@ -44,10 +44,10 @@ class Command(DatabaseCommand):
         if format in videos.FORMATS:
             files = self._video_files(source, format, output)
         elif format == "markdown" and output.suffix.lower() != ".zip":
-            (_, text), *images = exporting.markdown_files(source, output.stem).items()
+            (_, text), *images = exporting.markdown_files(source, output.stem, hidden=()).items()
             files = {output: text, **{output.parent / path: content for path, content in images}}
         else:
-            files = {output: exporting.export(source, format, with_drafts=True).content}
+            files = {output: exporting.export(source, format, reader=None).content}
         try:
             for path, content in files.items():
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -57,7 +57,7 @@ class Command(DatabaseCommand):
         exporting.log_export(source, format, None)
 
     def _video_files(self, source: Version | Collection, format: str, output: Path) -> dict[Path, bytes]:
-        booklet = videos.build_video_booklet(source)
+        booklet = videos.build_video_booklet(source, hidden=())
         from procedures.exports.video import encoding  # Its encoder is an extra.
 
         def on_progress(percent: int) -> None:

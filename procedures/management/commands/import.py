@@ -8,6 +8,7 @@ from core.errors import Invalid, NotFound
 from infra.commands import DatabaseCommand
 from procedures.services.importing import import_files
 from teams.models import Membership, Role
+from teams.services.people import teams_named
 
 
 class Command(DatabaseCommand):
@@ -18,7 +19,7 @@ class Command(DatabaseCommand):
         parser.add_argument("--team", required=True)
 
     def handle(self, *args: Any, files: list[Path], team: str, **options: Any) -> None:
-        members = Membership.objects.filter(team__name__iexact=" ".join(team.split()))
+        members = Membership.objects.filter(team__in=teams_named(team)[:1])
         if (member := members.exclude(role=Role.MEMBER).first()) is None:
             raise NotFound(f"There is no team {team} with an owner or an editor. See `stepmark user add`.")
         with ExitStack() as stack:

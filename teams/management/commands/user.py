@@ -40,8 +40,8 @@ class Command(DatabaseCommand):
             if user.has_joined:
                 return
             self.stderr.write("They choose a password at this one-time link:")
-        if not settings.PUBLIC_URL:
-            self.stderr.write("(If the server is at another address, set STEPMARK_URL.)")
+        if not (settings.PUBLIC_URL or settings.ADDRESS_FILE.exists()):
+            self.stderr.write("(No server has run yet. If it gets another port, change that in the link.)")
         self.stdout.write(
             settings.OWN_URL + one_time_links.create_link(one_time_links.Purpose.PASSWORD, user)
         )

@@ -22,7 +22,7 @@ def send(to: Membership, template: str, path: str, *, reader: User | None = None
 
     It is in the language and time zone of `reader`, who by default is its recipient.
     """
-    if not settings.SENDS_MAIL:
+    if not (settings.SENDS_MAIL and to.is_active) or to.user.email.endswith(".invalid"):
         return
     with speaking_to(reader or to.user):
         values = {name: _shown(each, is_one_line=name != "text") for name, each in context.items()}

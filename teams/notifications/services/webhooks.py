@@ -14,7 +14,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from core import limits
-from core.errors import Conflict, Invalid
+from core.errors import Invalid
 from core.messages import say
 from infra.encryption import encrypt
 from infra.jobs.services import JobKind
@@ -23,8 +23,9 @@ from infra.outbound import posting
 from infra.outbound.addresses import Unreachable
 from infra.prepared import prepared
 from teams import activity
-from teams.models import Membership
+from teams.models import Membership, Role
 from teams.notifications.models import Delivery, Event, Webhook
+from teams.notifications.services import mail
 
 DELIVER = JobKind("outbound.deliver")
 PREFIX = "whsec_"
@@ -44,9 +45,7 @@ def add_webhook(owner: Membership, *, url: str, events: Sequence[str]) -> Webhoo
 @transaction.atomic
 def remove_webhook(owner: Membership, webhook: Webhook) -> None:
     owner.require_owner()
-    activity.log(
-        owner, activity.Kind.ACCESS, say("removed a webhook to {host}.", host=urlsplit(webhook.url).hostname)
-    )
+    activity.log(owner, activity.Kind.ACCESS, say("removed a webhook to {host}.", host=webhook.host))
     webhook.delete()
 
 
@@ -74,9 +73,8 @@ def send_test(owner: Membership, webhook: Webhook) -> None:
 @transaction.atomic
 def send_again(owner: Membership, delivery: Delivery) -> None:
     owner.require_owner()
-    failed = Delivery.objects.filter(pk=delivery.pk, status=Delivery.Status.FAILED)
-    if not failed.update(status=Delivery.Status.WAITING, attempts=0):
-        raise Conflict(say("Only a delivery that has failed can be sent again."))
+    DELIVER.cancel(delivery)
+    Delivery.objects.filter(pk=delivery.pk).update(status=Delivery.Status.WAITING, attempts=0)
     DELIVER.enqueue(delivery)
 
 
@@ -86,15 +84,21 @@ def deliver(delivery_id: UUID) -> None:
         return
     outcome: str
     try:
-        answer = posting.post(delivery.webhook.url, *_sign(delivery))
-        succeeded, outcome = 200 <= answer < 300, say("It answered {status}.", status=answer)
+        code, answer = posting.post(delivery.webhook.url, *_sign(delivery))
+        succeeded, outcome = 200 <= code < 300, say("It answered {status}.", status=code)
     except (Unreachable, Invalid) as cause:
-        succeeded, outcome = False, cause.message
+        succeeded, outcome, answer = False, cause.message, ""
     waits = () if succeeded else limits.WEBHOOK_WAITS[delivery.attempts :]
     end = Delivery.Status.DELIVERED if succeeded else Delivery.Status.FAILED
     with transaction.atomic():
         status = delivery.status if waits else end
-        waiting.update(attempts=delivery.attempts + 1, outcome=outcome, status=status)
+        waiting.update(attempts=delivery.attempts + 1, outcome=outcome, answer=answer, status=status)
+        if succeeded:
+            Webhook.objects.filter(pk=delivery.webhook_id, failing_since__isnull=False).update(
+                failing_since=None
+            )
+        elif delivery.attempts + 1 >= limits.WEBHOOK_FAILING_ATTEMPTS:
+            _report_failing(delivery, outcome)
         if waits:
             DELIVER.schedule(delivery, waits[0])
         ended = delivery.webhook.deliveries.exclude(status=Delivery.Status.WAITING)
@@ -102,13 +106,24 @@ def deliver(delivery_id: UUID) -> None:
         Delivery.objects.filter(pk__in=oldest).delete()
 
 
+def _report_failing(delivery: Delivery, outcome: str) -> None:
+    """Tell the owners once. If a later delivery has arrived, the receiver works and refuses only this one."""
+    webhook = delivery.webhook
+    if webhook.deliveries.filter(
+        status=Delivery.Status.DELIVERED, created_at__gt=delivery.created_at
+    ).exists():
+        return
+    if Webhook.objects.filter(pk=webhook.pk, failing_since=None).update(failing_since=delivery.created_at):
+        for owner in Membership.objects.filter(team=webhook.team_id, role=Role.OWNER):
+            mail.send(owner, "webhook", webhook.get_absolute_url(), host=webhook.host, outcome=outcome)
+
+
 def _queue(webhook: Webhook, event: str, data: dict[str, Any], about: UUID | None = None) -> None:
     DELIVER.enqueue(webhook.deliveries.create(team_id=webhook.team_id, event=event, data=data, subject=about))
 
 
 def _sign(delivery: Delivery) -> tuple[bytes, dict[str, str]]:
-    content = {"type": delivery.event, "timestamp": delivery.created_at.isoformat(), "data": delivery.data}
-    body, now = json.dumps(content), str(int(time.time()))
+    body, now = json.dumps(delivery.payload), str(int(time.time()))
     key = base64.b64decode(delivery.webhook.secret.removeprefix(PREFIX))
     signature = hmac.digest(key, f"{delivery.pk}.{now}.{body}".encode(), "sha256")
     return body.encode(), {
