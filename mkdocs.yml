@@ -53,11 +53,14 @@ nav:
       - guides/redact.md
       - guides/desktop.md
       - guides/team.md
+      - guides/groups.md
   - Administration:
       - admin/install.md
+      - admin/roll-out.md
       - admin/deploy.md
       - admin/extension.md
       - admin/single-sign-on.md
+      - admin/provisioning.md
       - admin/model.md
       - admin/monitoring.md
       - admin/backups.md
@@ -65,6 +68,7 @@ nav:
       - admin/retention.md
   - "Reference: product":
       - reference/teams.md
+      - reference/access.md
       - reference/recordings.md
       - reference/ui-logs.md
       - reference/languages.md

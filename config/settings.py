@@ -334,7 +334,8 @@ SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [OIDC_APP] if OIDC_URL els
 # The policy's form-action would stop a form from being redirected to the provider.
 SOCIALACCOUNT_LOGIN_ON_GET = True
 
-# The mail server, such as `smtp+tls://user:password@host:587`. It needs `STEPMARK_URL`.
+# The mail server, such as `smtp+tls://user:password@host:587` for STARTTLS, or `smtps://user:password@host`
+# for TLS on port 465. It needs `STEPMARK_URL`.
 # Default: none, so no e-mail is sent.
 SENDS_MAIL = bool(env.str("EMAIL_URL", ""))
 if SENDS_MAIL:

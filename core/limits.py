@@ -135,6 +135,12 @@ INQUIRY_SECONDS = 2.0
 MODEL_SECONDS = 60.0
 # The attempts at one question to the model. They all have to fit into that time.
 MODEL_ATTEMPTS = 3
+# The tokens of a model's answer, with its reasoning. One that repeats itself would otherwise never end.
+ANSWER_TOKENS = 4000
+# The same for an answer that rewords a long text, or describes an image. Common models can write no more.
+LONG_ANSWER_TOKENS = 16_000
+# The same after a server has said that the limit does not fit its context. Most answers take a tenth of it.
+SMALLEST_ANSWER_TOKENS = 1000
 # The time that the model has to give advice. By then the person has gone on without it.
 ADVICE_SECONDS = 20.0
 # How long `/finalize-session` waits for its result. It promises an answer in 20 s, and sending takes time.

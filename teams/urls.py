@@ -17,6 +17,7 @@ teams = [
     path("settings/activity/", settings.activity_log, name="settings-activity"),
     path("settings/groups/", settings.group_role_add, name="group-role-add"),
     path("settings/groups/<uuid:pk>/remove/", settings.group_role_remove, name="group-role-remove"),
+    path("settings/model/test/", settings.model_test, name="settings-model-test"),
     path("teams/new/", settings.team_start, name="new"),
     path("teams/<uuid:pk>/switch/", people.switch_team, name="switch"),
     path("people/", people.member_list, name="people"),

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import shutil
 import signal
 import sys
@@ -41,6 +42,9 @@ QUICK_START = f"--disable-features={','.join([*_TOOLBAR.split(), *_OFF_IN_PLAYWR
 ONLY_BY_PROXY = ["--proxy-bypass-list=<-loopback>", "--webrtc-ip-handling-policy=disable_non_proxied_udp"]
 NO_PLAYWRIGHT = say("This needs Playwright. Install Stepmark with its `runner` extra.")
 NO_CHROMIUM = say("There is no Chromium. Install one, run `playwright install chromium`, or set CHROMIUM.")
+SNAP_FAILS = say("Chromium is a snap, which does not start for this account.")
+USE_ANOTHER = say("Run `playwright install chromium`, and set CHROMIUM to the program that it installs.")
+SCRIPT_BYTES = 20_000
 
 
 def find_chromium() -> str | None:
@@ -49,6 +53,56 @@ def find_chromium() -> str | None:
     if found := shutil.which(chosen):
         return found
     raise NotFound(say("CHROMIUM is set to {path}, which is not a program.", path=chosen))
+
+
+def is_snap(program: str | None) -> bool:
+    """Whether this is Ubuntu's snap: a link to `snap`, or a script that starts it."""
+    if program is None:
+        return False
+    with Path(program).open("rb") as file:
+        start = file.read(SCRIPT_BYTES)
+    return Path(program).resolve().name == "snap" or (start.startswith(b"#!") and b"/snap/bin/" in start)
+
+
+def snap_folder() -> Path | None:
+    """Return a folder that a snap Chromium can use, or None for any other Chromium.
+
+    The snap has a temporary folder of its own, and can read no hidden folder and few outside the home folder.
+    """
+    if not is_snap(find_chromium()):
+        return None
+    try:
+        (folder := Path.home() / "snap/chromium/common/stepmark").mkdir(0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise Conflict(sentences(SNAP_FAILS, str(error), USE_ANOTHER)) from None
+    return folder
+
+
+def temporary_folder() -> "tempfile.TemporaryDirectory[str]":
+    """Return a temporary folder that Chromium can use."""
+    snap, usual = snap_folder(), Path(tempfile.gettempdir())
+    parent = snap if snap and not usual.is_relative_to(snap) else usual
+    return tempfile.TemporaryDirectory(prefix="stepmark-", dir=parent, ignore_cleanup_errors=True)
+
+
+def within_reach(path: Path, folder: Path) -> Path:
+    """Return the path of a file or folder, or for a snap Chromium, of its copy in a `temporary_folder`."""
+    if snap_folder() is None:
+        return path
+    copy = Path(tempfile.mkdtemp(dir=folder), path.name)
+    (shutil.copytree if path.is_dir() else shutil.copyfile)(path, copy)
+    return copy
+
+
+def why_the_snap_fails(extension: Path) -> str | None:
+    """Start a snap Chromium once, since it refuses some accounts and every system service."""
+    try:
+        if snap_folder():
+            with headless_browser(extension):
+                pass
+    except Refusal as refusal:
+        return refusal.message
+    return None
 
 
 def what_is_missing() -> str | None:
@@ -66,16 +120,18 @@ def headless_browser(
 ) -> Iterator["BrowserContext"]:
     """Open Chromium with a temporary profile. This thread cannot use Django's database meanwhile."""
     with (
-        tempfile.TemporaryDirectory(prefix="stepmark-", ignore_cleanup_errors=True) as profile,
+        temporary_folder() as folder,
         _playwright() as playwright,
     ):
         from playwright.sync_api import Error
 
+        extension = within_reach(extension, Path(folder))
         flags = [f"--load-extension={extension}", f"--disable-extensions-except={extension}", WINDOW]
         flags += [QUICK_START, *NO_GOOGLE, *([f"--proxy-server={proxy}", *ONLY_BY_PROXY] if proxy else [])]
         launch = partial(
             playwright.chromium.launch_persistent_context,
-            profile,
+            Path(folder, "profile"),
+            downloads_path=Path(folder, "downloads"),
             executable_path=_executable(playwright),
             args=flags,
             ignore_default_args=["--disable-extensions"],
@@ -86,6 +142,9 @@ def headless_browser(
             context = launch(chromium_sandbox=sys.platform != "linux" or os.geteuid() != 0)
         except Error as error:
             if "sandbox" not in error.message.partition("Call log")[0].lower():
+                if is_snap(find_chromium()):
+                    said = re.findall(r"\[err\] (.+)", error.message)[-1:] or error.message.splitlines()[:1]
+                    raise Conflict(sentences(SNAP_FAILS, *said, USE_ANOTHER)) from None
                 raise
             logger.warning("Chromium runs without its sandbox, for which this system lacks user namespaces.")
             context = launch(chromium_sandbox=False)

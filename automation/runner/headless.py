@@ -1,7 +1,6 @@
 """Runs a procedure in a headless browser of its own."""
 
 import os
-import tempfile
 import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.conf import settings
 
-from automation.runner.browser import headless_browser
+from automation.runner.browser import headless_browser, temporary_folder, within_reach
 from automation.runner.downloads import Downloads, has_download_step, missing_download
 from automation.runner.driver import Driver, Ending, secret_name
 from core.documents import Document
@@ -116,7 +115,8 @@ def run_procedure(
 def drive(member: Membership, execution: Execution, setup: Setup, **more: Any) -> Outcome:
     """Drive a run in a new browser, and store what it downloads."""
     message, stand_in = {"type": "run.resume", "execution": str(execution.pk)}, stand_in_for(execution)
-    with tempfile.TemporaryDirectory(prefix="stepmark-") as folder:
+    with temporary_folder() as folder:
+        more["files"] = {key: within_reach(each, Path(folder)) for key, each in more.get("files", {}).items()}
         downloads = Downloads(Path(folder), has_download_step(execution))
         with open_driver(Driver, member, setup, **more) as driver, downloads.caught_in(driver.context):
             ending = driver.run(message, stand_in=stand_in)

@@ -6,7 +6,6 @@ There a browser that hangs can be killed, and its work does not slow the server'
 import os
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -14,6 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from automation.runner.browser import temporary_folder
 from core import limits
 from infra.jobs import worker
 from infra.jobs.services import keep_lease
@@ -51,7 +51,7 @@ def free_browser() -> Iterator[bool]:
 
 def supervise(arguments: Sequence[str], is_wanted: Callable[[], bool], hours: float) -> Exit:
     # The browser's profile has the login, and a process that is killed would leave it behind.
-    with tempfile.TemporaryDirectory(prefix="stepmark-", ignore_cleanup_errors=True) as folder:
+    with temporary_folder() as folder:
         log = Path(folder, "log")
         with log.open("wb") as errors:
             child = subprocess.Popen(

@@ -22,6 +22,10 @@ def create_limitation(reason: str, remedy: str) -> Limitation:
     return Limitation(reason=reason, remedy=remedy).model_copy(update={"reason": reason, "remedy": remedy})
 
 
+# The title of the windows that only show something, by which a back end can leave them out.
+OVERLAY_TITLE = "Stepmark overlay"
+
+
 class Unavailable(Conflict):
     """The system or one app cannot provide something. The rest of the platform may still work."""
 

@@ -1,5 +1,6 @@
 """The client's window and overlay, in Qt. All text is shown as plain text, never as markup."""
 
+import os
 import signal
 import sys
 
@@ -13,9 +14,15 @@ from desktop.ui.window import MainWindow
 TICK_MS = 33
 
 
+def create_application() -> QApplication:
+    # On macOS, raising the overlay would otherwise activate Stepmark, and take the focus from the app.
+    os.environ["QT_MAC_SET_RAISE_PROCESS"] = "0"
+    return QApplication(["Stepmark", *(["-platform", "xcb"] if sys.platform == "linux" else [])])
+
+
 def run(client: Client, usual_server: str) -> None:
     """Show the window, and return when it is closed."""
-    app = QApplication(["Stepmark", *(["-platform", "xcb"] if sys.platform == "linux" else [])])
+    app = create_application()
     window, overlay, timer = MainWindow(client, usual_server), Overlay(client.platform), QTimer()
     client.own_boxes = overlay.own_boxes
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from core.screen.geometry import Rect
 from desktop.guiding import OverlayContent
-from desktop.platforms.interface import Display, Platform
+from desktop.platforms.interface import OVERLAY_TITLE, Display, Platform
 from desktop.ui import parts
 
 RING, GAP, CARD_WIDTH = 3, 10, 300
@@ -85,6 +85,7 @@ class Overlay:
 
 def _make_click_through(widget: QWidget, style: str) -> QWidget:
     widget.setWindowFlags(CLICK_THROUGH)
+    widget.setWindowTitle(OVERLAY_TITLE)
     widget.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
     widget.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
     widget.setStyleSheet(style)

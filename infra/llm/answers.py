@@ -1,6 +1,7 @@
 """Describes the expected answer to the model as a JSON schema, and parses its reply."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any, TypeVar
 
@@ -12,7 +13,6 @@ from infra.llm.models import ModelCall
 
 Answer = TypeVar("Answer", bound=Document)
 
-_THINKING = re.compile(r"<think>.*?</think>", re.DOTALL)
 _FENCED = re.compile(r"```(?:json)?\s*(.*)```", re.DOTALL | re.IGNORECASE)
 
 Tokens = Annotated[int, Field(ge=0, lt=2**31)]
@@ -27,6 +27,8 @@ class Failure(Exception):
     detail: str
     final: bool = False
     wait: float | None = None
+    said: str = ""
+    """The server's own words. They may quote the prompt, so they are neither stored nor logged."""
 
 
 class Message(Document):
@@ -42,6 +44,8 @@ class Choice(Document):
 class Usage(Document):
     prompt_tokens: Tokens = 0
     completion_tokens: Tokens = 0
+    total_tokens: Tokens = 0
+    """Some providers count reasoning only here."""
 
 
 class Reply(Document):
@@ -73,7 +77,12 @@ def strict_schema(answer_type: type[Document]) -> dict[str, Any]:
 
 def read_answer(answer_type: type[Answer], content: str) -> Answer:
     """Parse the JSON object in a reply, ignoring any reasoning, code fence or prose around it."""
-    content = _THINKING.sub("", content).strip()
+    with suppress(Invalid):
+        return answer_type.read(read_json(content, field="answer"))
+    # A chat template may have opened the reasoning in the prompt, so that the reply has only its end.
+    content = content.rpartition("</think>")[2].strip()
+    if content.startswith("<think>"):
+        raise Invalid("Its reasoning does not end.", field="answer")
     if not content.startswith("{") and (fenced := _FENCED.search(content)):
         content = fenced[1]
     start, end = content.find("{"), content.rfind("}")

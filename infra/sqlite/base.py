@@ -7,17 +7,31 @@ from typing import Any
 
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
+from django.db.backends.sqlite3.operations import DatabaseOperations
 
 POOL_SIZE = 16
+CASELESS = ("iexact", "icontains", "istartswith", "iendswith")
 
 _idle: dict[str, list[sqlite3.Connection]] = defaultdict(list)
 _locks: dict[str, threading.Lock] = {}
 
 
+def _fold_case(value: object) -> object:
+    return value.lower() if isinstance(value, str) else value
+
+
+class Operations(DatabaseOperations):
+    def lookup_cast(self, lookup_type: str, internal_type: str | None = None) -> str:
+        return "fold_case(%s)" if lookup_type in CASELESS else "%s"
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
-    """Pools connections, and starts a process's transactions one at a time."""
+    """Pools connections, starts a process's transactions one at a time, and folds the case of any letter."""
 
     _holds_lock = False
+    # SQLite's own LIKE folds only ASCII letters, where PostgreSQL folds all.
+    operators = base.DatabaseWrapper.operators | dict.fromkeys(CASELESS, "LIKE fold_case(%s) ESCAPE '\\'")
+    ops_class = Operations
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """Reuse an idle connection. A new one reads the whole schema, which outlasts most requests."""
@@ -26,7 +40,9 @@ class DatabaseWrapper(base.DatabaseWrapper):
         self._timeout = conn_params["timeout"]
         with suppress(IndexError):
             return self._pool.pop()
-        return super().get_new_connection(conn_params)
+        connection = super().get_new_connection(conn_params)
+        connection.create_function("fold_case", 1, _fold_case, deterministic=True)
+        return connection
 
     def _set_autocommit(self, autocommit: bool) -> None:
         """Release the lock. Django calls this at the end of each transaction."""

@@ -13,6 +13,8 @@ from core.errors import Outage
 from core.messages import say
 
 logger = logging.getLogger(__name__)
+# An empty file that shows whether the keys may read.
+MARKER = "stepmark-access-check"
 
 
 class BucketStorage(S3Storage):
@@ -28,8 +30,53 @@ class BucketStorage(S3Storage):
 
     def _open(self, name: str, mode: str = "rb") -> File:
         with _errors_as_outage():
-            opened: File = super()._open(name, mode)
-            return opened
+            try:
+                opened: File = super()._open(name, mode)
+                # Download now. django-storages would fail at the first read, where no caller expects it.
+                return opened.open()
+            except ClientError as error:
+                if _status(error) == 404 or (_status(error) == 403 and self._hides_missing_files()):
+                    raise FileNotFoundError(name) from None
+                raise
+
+    def exists(self, name: str) -> bool:
+        with _errors_as_outage():
+            try:
+                return bool(super().exists(name))
+            except ClientError as error:
+                if _status(error) == 403 and self._hides_missing_files():
+                    return False
+                raise
+
+    def delete(self, name: str) -> None:
+        with _errors_as_outage():
+            super().delete(name)
+
+    def listdir(self, name: str) -> Any:
+        with _errors_as_outage():
+            return super().listdir(name)
+
+    def _hides_missing_files(self) -> bool:
+        """Whether a 403 means that a file is missing, as it does without the permission `s3:ListBucket`.
+
+        Wrong keys get a 403 too, and must never make stored files look lost. So a file that is there has to
+        be readable, and listing has to be refused.
+        """
+        client, marker = self.connection.meta.client, {"Bucket": self.bucket_name, "Key": MARKER}
+        try:
+            client.head_object(**marker)
+        except ClientError:
+            client.put_object(**marker, Body=b"")
+            client.head_object(**marker)
+        try:
+            client.list_objects_v2(Bucket=self.bucket_name, MaxKeys=1)
+        except ClientError as error:
+            return _status(error) == 403
+        return False
+
+
+def _status(error: ClientError) -> int:
+    return int(error.response["ResponseMetadata"]["HTTPStatusCode"])
 
 
 @contextmanager

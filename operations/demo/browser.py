@@ -12,6 +12,7 @@ from pathlib import Path
 
 from django.conf import settings
 
+from automation.runner.browser import snap_folder
 from teams.views.extension import extension_files
 
 # An exit within this time counts as a failure to start. It allows for a busy machine.
@@ -24,7 +25,7 @@ def has_display() -> bool:
 
 
 def unpack_extension(server: str) -> Path:
-    folder = Path(settings.DATA_DIR, "demo", "extension")
+    folder = Path(snap_folder() or settings.DATA_DIR, "demo", "extension")
     for name, content in extension_files(server).items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(content)

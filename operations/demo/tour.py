@@ -129,6 +129,7 @@ def _publish(member: Membership, recording: Recording) -> Procedure:
 def _write_pdf(procedure: Procedure) -> Path:
     pdf = exporting.export(procedure.current, "pdf", reader=None)
     path = Path(settings.DATA_DIR, "demo", pdf.name)
+    path.parent.mkdir(exist_ok=True)
     path.write_bytes(pdf.content)
     return path.resolve()
 

@@ -42,7 +42,8 @@ def _to_resource(member: Membership) -> Resource:
     stored: ScimUser | None = getattr(member, "scim_user", None)
     resource = Resource.model_validate(stored.attributes if stored else _own_attributes(member.user))
     resource.id = str(member.pk)
-    if resource.active is not None or not member.is_active:
+    # A provider that removes `active` reads none back, and changes nobody's access.
+    if resource.active is not None:
         resource.active = member.is_active
     groups = [scim.GroupMembership(value=str(each.pk), display=each.name) for each in member.groups.all()]
     changed = stored.updated_at if stored else member.created_at

@@ -10,7 +10,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from core.errors import Conflict
 from core.messages import say
+from infra.llm import gateway
+from infra.llm.models import ModelCall
 from infra.web.forms import refusals_shown_in, require_valid
 from infra.web.views import attachment, form_view, paginate
 from teams import activity
@@ -37,8 +40,19 @@ def general_settings(request: MemberRequest) -> HttpResponse:
         "provider": settings.OIDC_URL and settings.OIDC_NAME,
         "groups": GroupRole.objects.visible_to(request.member),
         "group_form": GroupRoleForm(),
+        "model": gateway.is_configured() and settings.OPENAI_MODEL,
+        "was_prompt_cut": gateway.was_prompt_cut(ModelCall.objects.filter(team=request.member.team_id)),
     }
     return render(request, "teams/settings.html", context)
+
+
+@require_POST
+@member_required
+def model_test(request: MemberRequest) -> HttpResponse:
+    request.member.require_owner()
+    if not gateway.is_configured():
+        raise Conflict(say("No model is set up."))
+    return render(request, "teams/model_result.html", {"problem": gateway.find_problem()})
 
 
 @require_POST

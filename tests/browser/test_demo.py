@@ -1,6 +1,7 @@
 import os
 import re
 import shlex
+import tempfile
 from pathlib import Path
 
 import requests
@@ -8,7 +9,7 @@ from playwright.sync_api import expect
 
 from tests.support.person import FLAGS, Person, chromium
 from tests.support.practice import add_customer
-from tests.support.processes import answers, free_port, wait_for
+from tests.support.processes import ROOT, answers, free_port, wait_for
 from tests.support.server import Stepmark
 
 
@@ -78,3 +79,29 @@ def test_a_chromium_that_exits_at_once_is_quoted_and_the_portal_still_serves(tmp
         assert answers(f"{demo.url}/healthz")
     of_the_window = (tmp_path / "flags").read_text().splitlines()[0]
     assert ("--no-sandbox" in of_the_window) == (os.geteuid() == 0)
+
+
+# Confined as the snap is: it has a temporary folder of its own, and of the rest sees only its own folder.
+SNAP = """#!/bin/sh
+# Stands in for /snap/bin/chromium.
+exec unshare --map-root-user --mount sh -c '
+  mount --bind {own} /mnt && for each in /tmp {temporary} {root}; do mount -t tmpfs none $each; done &&
+  mkdir -p {own} && mount --bind /mnt {own} && cd / && exec "$0" --no-sandbox "$@"' {chromium} "$@"
+"""
+
+
+def test_the_demo_runs_and_checks_work_with_a_confined_snap(tmp_path):
+    (own := tmp_path / "home/snap/chromium").mkdir(parents=True)
+    places = {"own": own, "temporary": tempfile.gettempdir(), "root": ROOT, "chromium": chromium()}
+    (snap := tmp_path / "chromium").write_text(SNAP.format(**places))
+    snap.chmod(0o755)
+    demo = Stepmark(tmp_path, CHROMIUM=str(snap), HOME=str(tmp_path / "home"), DISPLAY="", WAYLAND_DISPLAY="")
+    with demo.migrated().start("demo"):
+        assert "Every step was verified." in (told := told_by(demo)), told
+        assert f"{own}/common/stepmark/demo/extension" in told
+        assert "1 passed" in demo.run("check")
+    assert [each.name for each in (own / "common/stepmark").iterdir()] == ["demo"]
+    snap.write_text(
+        "#!/bin/sh\n# /snap/bin/chromium\necho 'stepmark.service is not a snap cgroup' >&2\nexit 1\n"
+    )
+    assert re.search("Runner +Chromium is a snap.*not a snap cgroup.*set CHROMIUM", demo.run("doctor"))

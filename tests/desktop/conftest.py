@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from desktop.platforms import open_platform
-from tests.support import pyobjc, x11
+from tests.support import x11
 from tests.support.desk import Desk
 from tests.support.mac import Mac
 from tests.support.server import deployed
@@ -38,8 +38,8 @@ def on_linux(session, monkeypatch):
 def on_a_mac(monkeypatch):
     @contextmanager
     def opened(mac):
-        for name in ("Quartz", "ApplicationServices"):
-            monkeypatch.setitem(sys.modules, name, pyobjc.module_like(name, mac))
+        for name, module in mac.modules().items():
+            monkeypatch.setitem(sys.modules, name, module)
         monkeypatch.setattr("desktop.platforms.SYSTEM", "darwin")
         yield mac
         for name in [each for each in sys.modules if each.startswith("desktop.platforms.macos")]:

@@ -1,15 +1,18 @@
 """What only macOS has, against its stand-in, and the back end's names against pyobjc's wheels."""
 
 import ast
+import re
+import sys
 
 import pytest
 
+from core.screen.geometry import centre
 from desktop import selftest
 from desktop.platforms import open_platform
-from desktop.platforms.interface import Display, Key
+from desktop.platforms.interface import OVERLAY_TITLE, Display, Key
 from tests.support import pyobjc
 from tests.support.mac import Mac
-from tests.support.processes import ROOT, wait_for
+from tests.support.processes import ROOT, run, wait_for
 
 MODULES = {"Quartz": "Quartz", "AX": "ApplicationServices"}
 
@@ -61,3 +64,43 @@ def test_pyobjc_has_every_name_that_is_used_and_each_call_has_its_number_of_argu
         assert use.attr in (functions if use in calls else constants)
         if use in calls and not any(isinstance(each, ast.Starred) for each in calls[use]):
             assert len(calls[use]) == len(pyobjc.types_in(functions[use.attr][0])) - 1, use.attr
+
+
+def test_our_overlay_is_no_window_and_our_own_is_active_only_when_it_is(mac):
+    platform = open_platform()
+    (app,) = platform.windows()
+    mac.own_windows = {OVERLAY_TITLE: (0, 0, 1440, 900), "Stepmark": (1000, 0, 300, 300)}
+    assert [each.title for each in platform.windows()] == ["Stepmark", "Parcels"]
+    assert platform.window_at(centre(app.rect_px)) == platform.active_window() == app
+    mac.is_ours_active = True
+    assert platform.active_window().title == "Stepmark"
+
+
+def test_whatever_is_called_again_and_again_has_an_autorelease_pool(mac):
+    assert all(each.works for each in selftest.run_probes())
+    once = "CGPreflightListenEventAccess CGEventTapCreate CFMachPortCreateRunLoopSource CFRunLoopGetCurrent"
+    assert mac.unpooled == {*once.split(), "CFRunLoopAddSource", "CFMachPortInvalidate"}
+
+
+def test_a_box_across_two_displays_is_pieced_together(mac):
+    mac.corner = (-50, 0)
+    image = open_platform().grab((-200, 300, 600, 200))
+    assert (image.size, image.getpixel((130, 80)), image.getpixel((270, 80))) == (
+        (600, 200),
+        *[(255, 0, 255)] * 2,
+    )
+    assert image.getpixel((300, 80)) == (255, 255, 255)
+
+
+def test_pyobjc_can_call_each_completion_handler():
+    """Without metadata for a block's signature, pyobjc refuses a Python function."""
+    known = (pyobjc.unpacked() / "ScreenCaptureKit/_metadata.py").read_text()
+    used = re.findall(r"\.(\w+ompletionHandler_)", (ROOT / "desktop/platforms/macos/pixels.py").read_text())
+    assert [f'b"{each.replace("_", ":")}"' in known for each in used] == [True, True]
+
+
+def test_qt_is_told_that_raising_a_window_must_not_activate_the_app(on_linux):
+    script = (
+        "import os, desktop.ui; desktop.ui.create_application(); print(os.getenv('QT_MAC_SET_RAISE_PROCESS'))"
+    )
+    assert run(sys.executable, "-c", script, cwd=ROOT) == "0"

@@ -2,17 +2,24 @@
 
 import json
 import uuid
+from collections import Counter
 from contextlib import contextmanager
 from functools import partial
+from typing import get_args
 
+import httpx2
 import pytest
+from scim2_client.engines.httpx2 import SyncSCIMClient
+from scim2_tester import check_server
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from core.protocol import messages
 from tests.support.builders import NEW, SAVE, create_ticket, data_url, form, on, tickets
 from tests.support.model import ModelServer, good
 from tests.support.processes import wait_for
 from tests.support.runs import EVERYTHING
+from tests.support.scim import GROUP, operations
 from tests.support.server import deployed
 
 
@@ -186,3 +193,60 @@ def test_removing_a_member_closes_their_sockets_unasked(world):
             for each in (socket, watching):
                 with pytest.raises(ConnectionClosed):
                     hear(each)
+
+
+def scim(api, method, path, body=None):
+    return api.call(method, f"/scim/v2/{path}", body)
+
+
+def every_message(run):
+    """The fields of each kind of message about a run. A new kind with a new required field fails here."""
+    values = {"screen": tickets().as_json(), "step": 1, "target": on(NEW).as_json(), "execution": run}
+    values |= {"action": "click", "button": "stop", "outcome": "done", "requests": []}
+    values |= dict.fromkeys(("ref", "text", "act", "cause", "id"), "a")
+    for kind in get_args(messages.RunMessage):
+        required = [name for name, each in kind.model_fields.items() if each.is_required() and name != "type"]
+        yield get_args(kind.model_fields["type"].annotation)[0], {name: values[name] for name in required}
+
+
+def test_leaving_a_group_ends_a_run_and_deactivation_ends_the_socket(world):
+    owner, inside = (
+        world.server.add_user(f"{each}@limits.example", "Limits") for each in ("owner", "inside")
+    )
+    member = inside.get("me/")["id"]
+    owner.submit(f"/people/{member}/role/", role="member")
+    procedure = owner.publish(owner.record(create_ticket("Wexford"))[0])["id"]
+    listed = {"schemas": [GROUP], "displayName": "Payroll", "members": [{"value": member}]}
+    group, folder = scim(owner, "POST", "Groups", listed)["id"], owner.post("folders/", {"name": "HR"})["id"]
+    owner.call("PUT", f"folders/{folder}/limits/", {"readers": [group], "editors": None})
+    owner.call("PATCH", f"procedures/{procedure}/organise/", {"folder": folder})
+    with world.client(inside) as socket:
+        run = ask(socket, "run.start", procedure=procedure)["execution"]
+        assert ask(socket, "run.screen", execution=run, screen=tickets().as_json())["type"] == "run.view"
+        with world.watcher(run, inside) as page:
+            hear(page)
+            scim(owner, "PATCH", f"Groups/{group}", operations({"op": "remove", "path": "members"}))
+            assert hear(socket)["status"] == 404
+            with pytest.raises(ConnectionClosed):
+                hear(page)
+        for kind, fields in every_message(run):
+            assert (answer := ask(socket, kind, **fields))["status"] == 404, (kind, answer)
+        assert ask(socket, "run.start", procedure=procedure)["status"] == 404
+        scim(
+            owner,
+            "PATCH",
+            f"Users/{member}",
+            operations({"op": "Replace", "path": "active", "value": "False"}),
+        )
+        assert hear(socket)["status"] == 401
+        with pytest.raises(ConnectionClosed):
+            hear(socket)
+
+
+def test_scim2_tester_finds_no_fault(world):
+    headers = {"Authorization": f"Bearer {world.server.add_user('owner@scim.example', 'SCIM').token}"}
+    with httpx2.Client(base_url=f"{world.server.url}/scim/v2", headers=headers, timeout=60) as http:
+        results = check_server(SyncSCIMClient(http), seed=1)
+    assert [(each.title, each.reason) for each in results if each.status.name in ("ERROR", "CRITICAL")] == []
+    print(Counter(each.status.name for each in results))
+    assert len(results) > 100

@@ -1,12 +1,15 @@
 """Stands in for macOS, with the form of tests/desktop/apps on it. It measures in points, as macOS does."""
 
+import os
 import queue
-from contextlib import suppress
+import threading
+from contextlib import contextmanager, suppress
+from functools import partial
 from types import SimpleNamespace
 
 from PIL import Image, ImageDraw
 
-from tests.support.pyobjc import names_in
+from tests.support.pyobjc import module_like, names_in
 
 # A laptop's display, and a plain one to its left and a little higher. Each has its scale.
 DISPLAYS = {1: ((0, 0, 1440, 900), 2), 2: ((-1920, -100, 1920, 1080), 1)}
@@ -34,6 +37,18 @@ class Control:
         }
 
 
+class Options:
+    """Keeps what `setWidth_` and the like are given."""
+
+    def __getattr__(self, name):
+        return partial(setattr, self, name.removeprefix("set").rstrip("_"))
+
+
+def later(function):
+    """Answers through a completion handler, on another thread."""
+    return lambda *given: threading.Thread(target=lambda: given[-1](function(*given[:-1]), None)).start()
+
+
 class Mac:
     """Its capitalised methods are the system's calls, less their output arguments."""
 
@@ -41,6 +56,7 @@ class Mac:
         (left, top, _, _), _ = DISPLAYS[display]
         self.corner, self.denied, self.hangs, self.has_saved = (left + 200, top + 150), set(), False, False
         self.tap, self.events, self.focus, self.point = None, queue.Queue(), None, (0, 0)
+        self.own_windows, self.is_ours_active, self.unpooled, self.pools = {}, False, set(), threading.local()
         labels = [
             Control("AXStaticText", (12, top, 80, 20), Value=name)
             for name, top in (("Customer", 60), ("PIN", 90))
@@ -67,6 +83,47 @@ class Mac:
         self.app = Control(
             "AXApplication", None, Windows=[Control("AXWindow", (400, 0, 99, 99)), self.window]
         )
+
+    def modules(self):
+        """What stands for each of pyobjc's modules."""
+
+        def new(**methods):
+            return SimpleNamespace(alloc=lambda: SimpleNamespace(**methods))
+
+        content = SimpleNamespace(
+            displays=lambda: [SimpleNamespace(displayID=lambda n=n: n) for n in DISPLAYS]
+        )
+        capturing = SimpleNamespace(
+            SCStreamConfiguration=new(init=Options),
+            SCContentFilter=new(
+                initWithDisplay_excludingWindows_=lambda display, windows: display.displayID()
+            ),
+            SCShareableContent=SimpleNamespace(
+                getShareableContentWithCompletionHandler_=later(lambda: content)
+            ),
+            SCScreenshotManager=SimpleNamespace(
+                captureImageWithFilter_configuration_completionHandler_=later(self.capture)
+            ),
+        )
+        ours = SimpleNamespace(isActive=lambda: self.is_ours_active)
+        return {
+            **{name: module_like(name, self) for name in ("Quartz", "ApplicationServices")},
+            "AppKit": SimpleNamespace(NSRunningApplication=SimpleNamespace(currentApplication=lambda: ours)),
+            "ScreenCaptureKit": capturing,
+            "objc": SimpleNamespace(autorelease_pool=self._pool),
+        }
+
+    @contextmanager
+    def _pool(self):
+        self.pools.depth = getattr(self.pools, "depth", 0) + 1
+        try:
+            yield
+        finally:
+            self.pools.depth -= 1
+
+    def note_call(self, name):
+        if not getattr(self.pools, "depth", 0):
+            self.unpooled.add(name)
 
     def __enter__(self):
         return self
@@ -139,14 +196,26 @@ class Mac:
             return {constant(f"kCGWindow{name}"): value for name, value in facts.items()}
 
         menu = [info(3, 101, self._placed(self.menu), "Parcels")] if self.menu.box[2] else []
-        return [*menu, info(1, 20, DISPLAYS[1][0], "Dock"), info(2, 0, self._placed(self.window), "Parcels")]
+        own = [
+            info(9 + at, 8, box, name) | {constant("kCGWindowOwnerPID"): os.getpid()}
+            for at, (name, box) in enumerate(self.own_windows.items())
+        ]
+        return [
+            *own,
+            *menu,
+            info(1, 20, DISPLAYS[1][0], "Dock"),
+            info(2, 0, self._placed(self.window), "Parcels"),
+        ]
 
     def CGPreflightScreenCaptureAccess(self):
         return "Screen Recording" not in self.denied
 
-    def CGWindowListCreateImage(self, box, options, window, quality):
-        scale = next(scale for bounds, scale in DISPLAYS.values() if inside(box, bounds))
-        image = Image.new("RGB", (round(box[2] * scale), round(box[3] * scale)), "white")
+    def capture(self, display, options):
+        (corner_x, corner_y, _, _), _ = DISPLAYS[display]
+        box = corner_x + options.SourceRect[0], corner_y + options.SourceRect[1], *options.SourceRect[2:]
+        assert inside(box, DISPLAYS[display][0]), "A capture is of one display."
+        image = Image.new("RGB", (options.Width, options.Height), "white")
+        scale = options.Width / box[2]
         x, y, width, height = self._placed(self.controls[-1])
         left, top = (x - box[0]) * scale, (y - box[1]) * scale
         ImageDraw.Draw(image).rectangle(

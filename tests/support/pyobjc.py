@@ -9,7 +9,11 @@ from unittest import mock
 from tests.support.apps import UV, installed
 from tests.support.processes import ROOT, run
 
-PACKAGES = ("pyobjc-framework-Quartz", "pyobjc-framework-ApplicationServices")
+PACKAGES = (
+    "pyobjc-framework-Quartz",
+    "pyobjc-framework-ApplicationServices",
+    "pyobjc-framework-ScreenCaptureKit",
+)
 
 
 @cache
@@ -17,7 +21,8 @@ def unpacked():
     pinned = re.search(r"^pyobjc-core==\S+", (ROOT / "requirements.lock").read_text(), re.MULTILINE)[0]
     options = ["--python-platform=aarch64-apple-darwin", "--python", sys.executable, "--only-binary=:all:"]
     return installed(
-        pinned, lambda into: run(UV, "pip", "install", *options, "--target", into, pinned, *PACKAGES)
+        pinned + PACKAGES[-1],
+        lambda into: run(UV, "pip", "install", *options, "--target", into, pinned, *PACKAGES),
     )
 
 
@@ -67,6 +72,7 @@ def module_like(name, system):
 
     def find(attribute):
         if attribute in functions:
+            system.note_call(attribute)
             return _held_to(functions[attribute], getattr(system, attribute))
         if attribute in constants:
             return constants[attribute]

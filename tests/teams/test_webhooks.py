@@ -27,6 +27,7 @@ class Receiver(BaseHTTPRequestHandler):
         self.send_response(self.server.status)
         self.send_header("Location", "/elsewhere")
         self.end_headers()
+        self.wfile.write(b"<b>No such route</b> \xff\0" * (self.server.status == 500))
 
     def log_message(self, *arguments):
         pass
@@ -94,3 +95,23 @@ def test_which_addresses_count_as_private():
     private = ["10.0.0.1", "169.254.0.1", "100.64.0.1", "0.0.0.0", "224.0.0.1", "fd00::1", "64:ff9b::a00:1"]
     judged = [each for each in (*private, "2002:a00:1::", "1.2.3.4") if is_allowed(ip_address(each))]
     assert judged == ["1.2.3.4"]
+
+
+def test_owners_see_the_answer_and_are_told_once_of_a_webhook_that_keeps_failing(
+    webhook, receiver, owner, editor, settings, mailoutbox
+):
+    receiver.status, settings.SENDS_MAIL = 500, True
+    for _ in range(2):
+        owner.portal.post(f"/settings/webhooks/{webhook.pk}/test/")
+    work()
+    page = f"/settings/deliveries/{Delivery.objects.first().pk}/"
+    assert "&lt;b&gt;No such route" in owner.portal.get(page).text
+    assert [(each.to, each.subject) for each in mailoutbox] == [
+        (["owner@support.example"], "The webhook to 127.0.0.1 keeps failing")
+    ]
+    assert ["Keeps failing" in each.portal.get("/").text for each in (owner, editor)] == [True, False]
+    receiver.status, receiver.heard = 200, []
+    for _ in range(2):
+        owner.portal.post(f"{page}repeat/")
+        work()
+    assert (len(receiver.heard), "Keeps failing" in owner.portal.get("/").text) == (2, False)

@@ -13,6 +13,7 @@ from core.screen.geometry import Point, Rect
 from desktop.platforms import trees
 from desktop.platforms.interface import Window
 from desktop.platforms.macos.layout import Layout
+from desktop.platforms.macos.pools import pooled
 from desktop.platforms.macos.windows import permission_error
 
 # A subrole takes precedence over its role.
@@ -44,6 +45,7 @@ ROLES = {
 }
 
 
+@pooled
 def scan(window: Window, at: Point | None) -> list[Element]:
     if not AX.AXIsProcessTrusted():
         raise permission_error(say("Accessibility"))

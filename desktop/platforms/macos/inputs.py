@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+import objc
 import Quartz
 
 from core.messages import say
@@ -64,7 +65,8 @@ def _run_tap(tap: Any, is_over: threading.Event) -> None:
     source = Quartz.CFMachPortCreateRunLoopSource(None, tap, 0)
     Quartz.CFRunLoopAddSource(Quartz.CFRunLoopGetCurrent(), source, Quartz.kCFRunLoopDefaultMode)
     while not is_over.is_set():
-        Quartz.CFRunLoopRunInMode(Quartz.kCFRunLoopDefaultMode, POLL_SECONDS, False)
+        with objc.autorelease_pool():
+            Quartz.CFRunLoopRunInMode(Quartz.kCFRunLoopDefaultMode, POLL_SECONDS, False)
     Quartz.CFMachPortInvalidate(tap)
 
 

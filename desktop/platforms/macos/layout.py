@@ -16,6 +16,7 @@ MAX_DISPLAYS = 16
 
 @dataclass(frozen=True)
 class Panel:
+    handle: int
     points: Rect
     display: Display
 
@@ -29,12 +30,12 @@ class Layout:
         for handle in handles:
             (x, y), (width, height) = Quartz.CGDisplayBounds(handle)
             pixels = Quartz.CGDisplayModeGetPixelWidth(Quartz.CGDisplayCopyDisplayMode(handle))
-            scales[x, y, width, height] = pixels / width
+            scales[handle, x, y, width, height] = pixels / width
         highest = max(scales.values())
         self.panels: list[Panel] = []
-        for (x, y, width, height), scale in scales.items():
+        for (handle, x, y, width, height), scale in scales.items():
             display = Display((x * highest, y * highest, width * scale, height * scale), scale)
-            self.panels.append(Panel((x, y, width, height), display))
+            self.panels.append(Panel(handle, (x, y, width, height), display))
 
     def pixels(self, points: Rect) -> Rect:
         """Convert a box from points to pixels, at the scale of the display that its centre is on."""

@@ -79,6 +79,12 @@ def _diagnose_files() -> Finding:
             else "Free some space, or check who owns it."
         )
         return BROKEN, f"Nothing can be stored in {where}. {error} {advice}"
+    try:
+        default_storage.listdir("doctor")
+    except FileNotFoundError:
+        pass
+    except Outage:
+        return BROKEN, f"Nothing in {where} can be listed, which erasing needs. Allow s3:ListBucket."
     # Ids are random, so the first rows are a random sample.
     sample = Screenshot.objects.order_by("pk").values_list("file", flat=True)[:SAMPLE]
     if lost := sum(not default_storage.exists(each) for each in sample):
@@ -126,13 +132,19 @@ def _diagnose_ocr() -> Finding:
 def _diagnose_model() -> Finding:
     if not gateway.is_configured():
         return OPTIONAL, "Set OPENAI_API_KEY or OPENAI_BASE_URL for better wording and for vision."
-    last = ModelCall.objects.order_by("created_at").last()
-    state = f"whose last answer was: {last.outcome}" if last else "not asked yet"
-    return OK, f"{settings.OPENAI_MODEL}, {state}"
+    if problem := gateway.find_problem():
+        return (
+            BROKEN,
+            f"{settings.OPENAI_MODEL}: {problem} Check OPENAI_API_KEY, OPENAI_BASE_URL and OPENAI_MODEL.",
+        )
+    if gateway.was_prompt_cut(ModelCall.objects.all()):
+        advice = "Give it a context of 16,384 tokens or more: for Ollama, set OLLAMA_CONTEXT_LENGTH."
+        return OPTIONAL, f"{settings.OPENAI_MODEL} answers, but its server has lately cut prompts. {advice}"
+    return OK, f"{settings.OPENAI_MODEL} answers"
 
 
 def _diagnose_runner() -> Finding:
-    if not (missing := browser.what_is_missing()):
+    if not (missing := browser.what_is_missing() or browser.why_the_snap_fails(settings.EXTENSION_DIR)):
         return OK, f"Playwright, with {browser.find_chromium() or 'its own Chromium'}"
     if Schedule.objects.exclude(next_at=None).exists():
         return BROKEN, f"{missing} Until then, no scheduled check can be done."

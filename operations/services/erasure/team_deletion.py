@@ -4,6 +4,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from core.errors import Invalid
+from core.language.text import caseless
 from core.messages import say
 from infra.jobs.batching import delete_dependents, delete_in_batches, short_transaction
 from infra.jobs.models import Job
@@ -22,7 +23,7 @@ LEFT = say("left with the team.")
 def queue_team_deletion(owner: Membership, name: str) -> None:
     """End everyone's access to the team now, and queue the job that deletes its data."""
     owner.require_owner()
-    if " ".join(name.split()).casefold() != owner.team.name.casefold():
+    if caseless(name) != caseless(owner.team.name):
         raise Invalid(say("This is not the team’s name."), field="name")
     Team.objects.filter(pk=owner.team_id).update(allows_public_links=False, automation_is_stopped=True)
     GroupRole.objects.filter(team=owner.team_id).delete()
