@@ -7,7 +7,11 @@ export function setUpLongChoices(field: HTMLElement): void {
   const labels = [...field.querySelectorAll<HTMLElement>("label:has([type=checkbox])")];
   if (labels.length <= MOST_WITHOUT_SEARCH) return;
   const name = t("Filter this list");
-  const search = Object.assign(document.createElement("input"), { type: "search", placeholder: name, ariaLabel: name });
+  const search = Object.assign(document.createElement("input"), {
+    type: "search",
+    placeholder: name,
+    ariaLabel: name,
+  });
   search.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
   search.addEventListener("input", () => {
     const wanted = search.value.trim().toLocaleLowerCase();
