@@ -7,7 +7,7 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -138,16 +138,12 @@ def headless_browser(
             no_viewport=True,
         )
         try:
-            # Chromium refuses to run as root with its sandbox.
-            context = launch(chromium_sandbox=sys.platform != "linux" or os.geteuid() != 0)
+            context = _with_sandbox_if_possible(launch)
         except Error as error:
-            if "sandbox" not in error.message.partition("Call log")[0].lower():
-                if is_snap(find_chromium()):
-                    said = re.findall(r"\[err\] (.+)", error.message)[-1:] or error.message.splitlines()[:1]
-                    raise Conflict(sentences(SNAP_FAILS, *said, USE_ANOTHER)) from None
+            if not is_snap(find_chromium()):
                 raise
-            logger.warning("Chromium runs without its sandbox, for which this system lacks user namespaces.")
-            context = launch(chromium_sandbox=False)
+            said = re.findall(r"\[err\] (.+)", error.message)[-1:] or error.message.splitlines()[:1]
+            raise Conflict(sentences(SNAP_FAILS, *said, USE_ANOTHER)) from None
         try:
             try:
                 if login:
@@ -159,6 +155,20 @@ def headless_browser(
         finally:
             with suppress(Error):  # It may have been killed.
                 context.close()
+
+
+def _with_sandbox_if_possible(launch: Callable[..., "BrowserContext"]) -> "BrowserContext":
+    from playwright.sync_api import Error
+
+    # Chromium refuses to run as root with its sandbox.
+    may_have_one = sys.platform != "linux" or os.geteuid() != 0
+    try:
+        return launch(chromium_sandbox=may_have_one)
+    except Error as error:
+        if not may_have_one or "sandbox" not in error.message.partition("Call log")[0].lower():
+            raise
+    logger.warning("Chromium runs without its sandbox, for which this system lacks user namespaces.")
+    return launch(chromium_sandbox=False)
 
 
 def kill_browser(context: "BrowserContext") -> None:

@@ -62,14 +62,14 @@ class BucketStorage(S3Storage):
         Wrong keys get a 403 too, and must never make stored files look lost. So a file that is there has to
         be readable, and listing has to be refused.
         """
-        client, marker = self.connection.meta.client, {"Bucket": self.bucket_name, "Key": MARKER}
+        client, marker = self.connection.meta.client, {"Bucket": self.bucket.name, "Key": MARKER}
         try:
             client.head_object(**marker)
         except ClientError:
             client.put_object(**marker, Body=b"")
             client.head_object(**marker)
         try:
-            client.list_objects_v2(Bucket=self.bucket_name, MaxKeys=1)
+            client.list_objects_v2(Bucket=self.bucket.name, MaxKeys=1)
         except ClientError as error:
             return _status(error) == 403
         return False

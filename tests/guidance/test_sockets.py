@@ -2,7 +2,6 @@
 
 import json
 import uuid
-from collections import Counter
 from contextlib import contextmanager
 from functools import partial
 from typing import get_args
@@ -248,5 +247,4 @@ def test_scim2_tester_finds_no_fault(world):
     with httpx2.Client(base_url=f"{world.server.url}/scim/v2", headers=headers, timeout=60) as http:
         results = check_server(SyncSCIMClient(http), seed=1)
     assert [(each.title, each.reason) for each in results if each.status.name in ("ERROR", "CRITICAL")] == []
-    print(Counter(each.status.name for each in results))
     assert len(results) > 100
