@@ -44,7 +44,7 @@ class InvitationListForm(forms.Form):
         required=False,
         strip=False,
         help_text=_("From an e-mail’s recipients, a spreadsheet, or one a line."),
-        widget=forms.Textarea(attrs={"rows": 8}),
+        widget=forms.Textarea(attrs={"class": "tall"}),
     )
     file = forms.FileField(
         label=_("Or choose a file"),

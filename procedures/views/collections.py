@@ -147,7 +147,7 @@ def people(request: MemberRequest, pk: UUID) -> HttpResponse:
     rows = collection.enrolments.filter(member__is_active=True).select_related("member__user")
     context = {
         "collection": collection,
-        "enrolments": collections.with_progress(request.member, rows),
+        "enrolments": paginate(request, collections.with_progress(request.member, rows)),
         "groups": collection.group_assignments.select_related("group"),
         "form": form,
     }

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from infra.web.forms import refusals_shown_in, require_valid
-from infra.web.views import form_view, next_url
+from infra.web.views import form_view, next_url, paginate
 from procedures.folder_limits import readers_of
 from procedures.forms import MEMBERS, AssignForm, LinkForm
 from procedures.models import Assignment, Collection, GroupAssignment, Procedure, PublicLink
@@ -71,7 +71,7 @@ def assignments(request: MemberRequest, pk: UUID) -> HttpResponse:
             return redirect("procedures:assignments", pk)
     context = {
         "procedure": procedure,
-        "assignments": rows,
+        "assignments": paginate(request, rows),
         "groups": procedure.group_assignments.select_related("group"),
         "people": len(people := {each.member_id for each in rows}),
         "done": len(people - {each.member_id for each in rows if not each.completed_at}),

@@ -20,7 +20,7 @@ from teams import activity
 from teams.access import MemberRequest, get_visible, member_required
 from teams.forms import ActivityFilter, GroupRoleForm, NewTeamForm, TeamForm
 from teams.middleware import choose_team
-from teams.models import Activity, GroupRole
+from teams.models import Activity, Group, GroupRole
 from teams.services import sso, team_settings
 
 
@@ -38,6 +38,9 @@ def general_settings(request: MemberRequest) -> HttpResponse:
     context = {
         "form": form,
         "provider": settings.OIDC_URL and settings.OIDC_NAME,
+        "is_provisioned": Group.objects.filter(
+            team=request.member.team_id, source=Group.Source.SCIM
+        ).exists(),
         "groups": GroupRole.objects.visible_to(request.member),
         "group_form": GroupRoleForm(),
         "model": gateway.is_configured() and settings.OPENAI_MODEL,
