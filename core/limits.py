@@ -177,6 +177,8 @@ LINK_DAYS = 14
 INVITATIONS = 2000
 # The size of such a list. It fits a directory's export of the most people, with all of its columns.
 INVITATION_BYTES = 5 * MB
+# The tags in such a list's workbook, which is read into the server's memory. It fits 40 columns.
+INVITATION_TAGS = 170_000
 # The users or groups in one answer of SCIM. Okta and Entra ID ask for 100 at a time.
 SCIM_RESULTS = 1000
 # How long an e-mailed password reset link is valid. Anyone can have one sent, so it should expire soon.

@@ -23,6 +23,23 @@ _HIDDEN = """
 """
 
 
+# Likewise for editing.
+_LOCKED = """
+    WITH RECURSIVE locked (id) AS (
+        SELECT id FROM procedures_folder WHERE team_id = %s AND limits_editing AND id NOT IN (
+            SELECT folder_id FROM procedures_folder_editors JOIN teams_group_members USING (group_id)
+            WHERE membership_id = %s
+        )
+        UNION SELECT inside.id FROM procedures_folder inside JOIN locked ON inside.parent_id = locked.id
+    ) SELECT id FROM locked
+"""
+
+
+def locked_folders(member: Membership) -> RawSQL:
+    """Return a subquery of the folders whose editing is limited to groups that the member is not in."""
+    return RawSQL(_LOCKED, hidden_folders(member).params[:2])
+
+
 def hidden_folders(member: Membership) -> RawSQL:
     """Return a subquery of the folders that a member other than an owner may not read.
 

@@ -18,7 +18,7 @@ from infra.languages import MessageField, words
 from infra.models import TeamOwned
 from procedures import rich_text
 from procedures.models.fields import MessageJSONField
-from procedures.models.folders import Tag, hidden_folders, readable_by
+from procedures.models.folders import Tag, hidden_folders, locked_folders, readable_by
 from procedures.models.steps import Step
 from recorder.models import RefinedWorkflow
 from teams.models import Membership, Site, TeamQuerySet, Trashable, TrashableQuerySet
@@ -62,6 +62,11 @@ class ProcedureQuerySet(TrashableQuerySet["Procedure"]):
     def hidden_from(self, member: Membership) -> Self:
         """Return those in folders that the member may not read."""
         return self.none() if member.is_owner else self.filter(folder__in=hidden_folders(member))
+
+    def locked_for(self, member: Membership) -> Self:
+        """Return those in folders that the member may not edit, whatever their role."""
+        closed = Q(folder__in=hidden_folders(member)) | Q(folder__in=locked_folders(member))
+        return self.none() if member.is_owner else self.filter(closed)
 
     def runnable_by(self, member: Membership) -> Self:
         return self.selectable_by(member).exclude(pk__in=unrunnable_by(member))

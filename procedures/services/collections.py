@@ -10,7 +10,7 @@ from django.db import transaction
 
 from core import limits
 from core.documents import fingerprint_of
-from core.errors import Conflict, Invalid, Outdated
+from core.errors import Conflict, Forbidden, Invalid, Outdated
 from core.messages import say, say_count
 from procedures import folder_limits, rich_text
 from procedures.folder_limits import Demands, FolderLimits, groups_of, meets
@@ -21,6 +21,7 @@ from teams import activity
 from teams.activity import Kind
 from teams.models import Membership, User
 from teams.notifications.services import mail
+from teams.services import people
 
 
 class Item(NamedTuple):
@@ -55,6 +56,8 @@ def save_collection(
         rows = _build_items(saved, _with_hidden(member, saved, items))
         saved.items.all().delete()
         CollectionItem.objects.bulk_create(rows)
+        if saved.group_assignments.exists():
+            people.GROUPS_CHANGED.enqueue(member.team)
     return saved
 
 
@@ -104,6 +107,8 @@ def _build_items(collection: Collection, items: Sequence[Item]) -> list[Collecti
 def delete(member: Membership, collection: Collection) -> None:
     """Delete a collection with its links and people's progress. Its guides stay."""
     member.require_editor()
+    if collection.items.filter(procedure__in=Procedure.objects.hidden_from(member)).exists():
+        raise Forbidden(say("It has a guide in a limited folder, so an owner has to delete it."))
     activity.log(
         member, Kind.DELETED, say("deleted the collection “{collection}”.", collection=collection), collection
     )

@@ -26,15 +26,16 @@ def assign(
         sharing.require_in_use(subject)
     else:
         collections.require_guides(editor, subject)
-    subject.group_assignments.filter(group=group).delete()
+    if subject.group_assignments.filter(group=group).delete()[0]:
+        own = (
+            subject.assignments.filter(completed_at=None)
+            if isinstance(subject, Procedure)
+            else subject.enrolments
+        )
+        own.filter(is_by_group=True, member__groups=group).update(due_on=due_on)
     given = subject.group_assignments.create(
         team=editor.team, group=group, assigned_by=editor.user, due_on=due_on
     )
-    theirs = {"is_by_group": True, "member__groups": group}
-    if isinstance(subject, Procedure):
-        subject.assignments.filter(completed_at=None, **theirs).update(due_on=due_on)
-    else:
-        subject.enrolments.filter(**theirs).update(due_on=due_on)
     for member in _newcomers(given):
         _give(given, member)
     line = say("assigned “{title}” to the group “{group}”.", title=subject, group=group)

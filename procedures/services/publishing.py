@@ -10,7 +10,7 @@ from django.utils import timezone
 from core.errors import Conflict, Forbidden, Invalid
 from core.messages import say
 from procedures import folder_limits
-from procedures.models import Procedure, Review, Version, Video
+from procedures.models import GroupAssignment, Procedure, Review, Version, Video
 from procedures.services import drafts, includes, match_index, references, videos, withheld_titles
 from recorder.services.screenshots import discard_unused, screenshots_in
 from teams import activity
@@ -18,6 +18,7 @@ from teams.activity import Kind
 from teams.models import Membership, Role, User
 from teams.notifications.models import Event
 from teams.notifications.services import mail, webhooks
+from teams.services import people
 
 
 @transaction.atomic
@@ -123,6 +124,7 @@ def release(procedure: Procedure, version: Version, by: User | None) -> Version:
     procedure.save()
     withheld_titles.withhold(version.steps.all())
     match_index.reindex(procedure)
+    _assign_to_newcomers(procedure)
     announce(procedure, by)
     return version
 
@@ -200,7 +202,16 @@ def purge(member: Membership, procedure: Procedure) -> None:
 def _save_and_log(member: Membership, procedure: Procedure, kind: Kind, words: str) -> None:
     procedure.save()
     match_index.reindex(procedure)
+    _assign_to_newcomers(procedure)
     activity.log(member, kind, words, procedure)
+
+
+def _assign_to_newcomers(procedure: Procedure) -> None:
+    """Reach those who joined a group while the procedure was not in use."""
+    if GroupAssignment.objects.filter(
+        Q(procedure=procedure) | Q(collection__items__procedure=procedure)
+    ).exists():
+        people.GROUPS_CHANGED.enqueue(procedure.team)
 
 
 def _lock_draft(member: Membership, procedure: Procedure) -> Version:

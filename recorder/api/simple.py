@@ -3,6 +3,7 @@
 import hashlib
 from typing import Literal
 
+from django.db.models import Prefetch, prefetch_related_objects
 from drf_spectacular.utils import extend_schema
 from pydantic import ConfigDict, Field, RootModel
 from pydantic.alias_generators import to_camel
@@ -131,6 +132,9 @@ class FinalizeSession(MemberView):
         if recording is None:
             raise NotFound(say("There is no recording with this id."), field="sessionId")
         finalize_and_wait(self.member, recording)
+        prefetch_related_objects(
+            [recording], Prefetch("raw_workflows", RawWorkflow.objects.visible_to(self.member))
+        )
         raw = list(map(SimpleRaw.of, recording.raw_workflows.all()))
         views = views_by_recording([(each, recording) for each in recording.workflows])
         refined = list(map(SimpleRefined.of, views))

@@ -1,5 +1,6 @@
 from functools import cached_property
 from typing import Any, Self
+from uuid import UUID
 
 from django.db import models
 from django.db.models import Q
@@ -54,12 +55,20 @@ class BoundaryOverride(TeamOwned):
         return "Split" if self.is_a_cut else "Join"
 
 
+def hidden_workflows(member: Membership) -> models.QuerySet[Any, UUID]:
+    return hidden_procedures(member).exclude(source=None).values_list("source", flat=True)
+
+
+class RawWorkflowQuerySet(RecordingPartQuerySet["RawWorkflow"]):
+    def visible_to(self, member: Membership) -> Self:
+        return super().visible_to(member).exclude(workflow__in=hidden_workflows(member))
+
+
 class RefinedWorkflowQuerySet(TeamQuerySet["RefinedWorkflow"]):
     def visible_to(self, member: Membership) -> Self:
         """Filter to the workflows that occur in a recording that the member may see."""
         performed = RawWorkflow.objects.visible_to(member).values("workflow")
-        hidden = hidden_procedures(member).exclude(source=None).values("source")
-        return super().visible_to(member).filter(pk__in=performed).exclude(name="").exclude(pk__in=hidden)
+        return super().visible_to(member).filter(pk__in=performed).exclude(name="")
 
 
 class RefinedWorkflow(TeamOwned):
@@ -141,7 +150,7 @@ class RawWorkflow(TeamOwned):
     keys = models.JSONField(help_text="For each event, what it is aligned by.")
     path = models.JSONField(default=list, help_text="For each event, the id of its step in the workflow.")
 
-    objects = RecordingPartQuerySet.as_manager()
+    objects = RawWorkflowQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("raw workflow")
@@ -167,9 +176,7 @@ class CorrectionQuerySet(TeamQuerySet["Correction"]):
     def visible_to(self, member: Membership) -> Self:
         """Leave out those that name a hidden workflow. Few are kept, so they are searched here."""
         rows = super().visible_to(member) if member.can_edit else self.none()
-        if hidden := set(
-            map(str, hidden_procedures(member).exclude(source=None).values_list("source", flat=True))
-        ):
+        if hidden := set(map(str, hidden_workflows(member))):
             named = rows.values_list("pk", "before")
             rows = rows.exclude(
                 pk__in=[pk for pk, before in named if any(each in str(before) for each in hidden)]
@@ -205,7 +212,7 @@ class Correction(TeamOwned):
 class RefinedStepQuerySet(TeamQuerySet["RefinedStep"]):
     def visible_to(self, member: Membership) -> Self:
         return self.filter(example__in=RecordedEvent.objects.visible_to(member)).exclude(
-            workflow__in=hidden_procedures(member).exclude(source=None).values("source")
+            workflow__in=hidden_workflows(member)
         )
 
 

@@ -22,6 +22,7 @@ from recorder.models import (
     RefinedWorkflow,
 )
 from recorder.services import occurrences, workflows
+from recorder.services.limited_sources import require_editor_of
 from recorder.services.merging import refresh_steps
 from teams.models import Membership
 
@@ -75,6 +76,7 @@ def merge_workflows(member: Membership, workflow: RefinedWorkflow, other: Refine
     """Move the occurrences and procedures of `other` into `workflow`."""
     if workflow == other:
         raise Invalid(say("Choose another workflow."), field="workflow")
+    require_editor_of(member, workflow, other)
     with correcting(member) as changed:
         if RefinedWorkflow.objects.filter(pk__in=[workflow.pk, other.pk], merged_into=None).count() < 2:
             raise Conflict(STALE_MESSAGE)
@@ -95,6 +97,7 @@ def merge_workflows(member: Membership, workflow: RefinedWorkflow, other: Refine
 
 def undo_merge(member: Membership, workflow: RefinedWorkflow, other_id: UUID) -> RefinedWorkflow:
     """Restore a workflow that was merged into this one, with its name, occurrences and procedures."""
+    require_editor_of(member, workflow)
     with correcting(member) as changed:
         if (other := workflow.absorbed.filter(pk=other_id).first()) is None:
             raise Conflict(say("No workflow with this id was merged into this one."), field="workflow")
@@ -111,6 +114,7 @@ def undo_merge(member: Membership, workflow: RefinedWorkflow, other_id: UUID) ->
 
 def separate(member: Membership, workflow: RefinedWorkflow, raw_ids: Sequence[UUID]) -> RefinedWorkflow:
     """Move these occurrences into a new workflow, and return it."""
+    require_editor_of(member, workflow)
     with correcting(member) as changed:
         raws = list(workflow.sources.filter(pk__in=raw_ids).order_by("started_at"))
         if not raws or len(raws) != len(set(raw_ids)):
@@ -135,7 +139,7 @@ def separate(member: Membership, workflow: RefinedWorkflow, raw_ids: Sequence[UU
 
 @transaction.atomic
 def rename(member: Membership, workflow: RefinedWorkflow, name: str) -> None:
-    member.require_editor()
+    require_editor_of(member, workflow)
     if not 0 < len(name := " ".join(name.split())) <= 200:
         raise Invalid(say("Write between 1 and 200 characters."), field="name")
     if name != workflow.name:
@@ -153,7 +157,7 @@ def rename(member: Membership, workflow: RefinedWorkflow, name: str) -> None:
 @contextmanager
 def correcting(member: Membership, recording: Recording | None = None) -> Iterator[list[RefinedWorkflow]]:
     """Lock the team's workflows. Those put in the yielded list are merged again, by a job if that fails."""
-    member.require_editor()
+    require_editor_of(member, *filter(None, [recording]))
     if recording and recording.status != Recording.Status.FINALIZED:
         raise Conflict(say("Wait until the recording has been finalized."))
     changed: list[RefinedWorkflow] = []

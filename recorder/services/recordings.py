@@ -21,6 +21,7 @@ from recorder.images import Picture, decode_data_url, with_resolution
 from recorder.mining.wording import screen_label
 from recorder.models import Clip, RecordedEvent, RecordedScreen, Recording, Screenshot
 from recorder.services import descriptions, videos
+from recorder.services.limited_sources import require_editor_of
 from recorder.services.screenshots import discard_unused, staged_screenshot
 from teams import activity
 from teams.models import Membership
@@ -230,7 +231,7 @@ def share_recording(member: Membership, recording: Recording, is_shared: bool) -
 def require_author_or_editor(member: Membership, recording: Recording) -> None:
     # Sharing a recording lets others read it, but not change it.
     if recording.author_id != member.user_id:
-        member.require_editor()
+        require_editor_of(member, recording)
 
 
 def lock_as_author(member: Membership, recording: Recording) -> Recording:

@@ -18,6 +18,7 @@ from recorder.services import videos, workflows
 from recorder.services.anchors import anchor_event
 from recorder.services.descriptions import reworded
 from recorder.services.duplicate_events import merge_echoes
+from recorder.services.limited_sources import require_editor_of
 from recorder.services.merging import refresh_steps
 from recorder.services.occurrences import build_raw_workflow, load_with_screens, team_screen_index, to_actions
 from teams.models import Membership
@@ -64,7 +65,7 @@ def refine(recording_id: UUID, *, use_model: bool = True) -> None:
 @transaction.atomic
 def refine_again(member: Membership, workflow: RefinedWorkflow) -> None:
     """Queue a new merge and wording, as after a model has been set up. A name given by an editor stays."""
-    member.require_editor()
+    require_editor_of(member, workflow)
     RefinedWorkflow.objects.filter(pk=workflow.pk).update(revision=F("revision") + 1, worded_by_model=False)
     workflow.steps.update(example=None)
     REFINE_AGAIN.enqueue(workflow)

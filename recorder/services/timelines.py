@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from recorder.mining.segments import runs_of
 from recorder.models import RawWorkflow, RecordedEvent, Recording
 from recorder.services.descriptions import summary_of
+from teams.models import Membership
 
 
 @dataclass
@@ -20,9 +21,9 @@ class Stretch:
         return self.raw is not None and self.places.start != self.raw.position
 
 
-def list_stretches(recording: Recording) -> list[Stretch]:
+def list_stretches(member: Membership, recording: Recording) -> list[Stretch]:
     """Return the recording's stretches without their events, which may be too many for one page."""
-    raws = recording.raw_workflows.select_related("workflow").defer("profile", "path")
+    raws = recording.raw_workflows.visible_to(member).select_related("workflow").defer("profile", "path")
     pieces = [
         Stretch(run, raw, follows_a_task=at > 0) for at, raw in enumerate(raws) for run in runs_of(raw.places)
     ]

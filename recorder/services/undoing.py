@@ -7,6 +7,7 @@ from core.errors import Conflict
 from core.messages import say
 from recorder.models import Correction, RawWorkflow, Recording, RefinedWorkflow
 from recorder.services import corrections, workflows
+from recorder.services.limited_sources import require_editor_of
 from teams.models import Membership
 
 OUTDATED = say("This has been changed again since. Undo the later corrections first.")
@@ -17,6 +18,9 @@ def undo(member: Membership, correction: Correction) -> None:
     with corrections.correcting(member, correction.recording) as changed:
         if not Correction.objects.filter(pk=correction.pk).delete()[0]:
             raise Conflict(say("This has been undone already."))
+        if correction.kind in (Correction.Kind.SEPARATE, Correction.Kind.RENAME):
+            own = before["workflow"]["id"] if correction.kind == Correction.Kind.RENAME else before["new"]
+            require_editor_of(member, *RefinedWorkflow.objects.filter(pk=own))
         if correction.recording:
             changed += _undo_recut(correction.recording, before)
         elif correction.kind == Correction.Kind.MERGE:

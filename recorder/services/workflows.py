@@ -15,8 +15,9 @@ from recorder.mining.alignment import align, merge_paths
 from recorder.mining.profiles import Profile, best_match
 from recorder.mining.untangling import MIN_OCCURRENCES
 from recorder.models import RawWorkflow, RecordedEvent, RefinedStep, RefinedWorkflow
+from recorder.models.workflows import hidden_workflows
 from recorder.services.occurrences import read_profile
-from teams.models import Team
+from teams.models import Membership, Team
 
 MERGE = JobKind("recorder.merge", Queue.MINING)
 # By how much more like a workflow one task has to be than another, to have it to itself.
@@ -37,6 +38,9 @@ def assign(
     """
     lock(team_id)
     stored = RefinedWorkflow.objects.filter(team=team_id).order_by("-created_at")
+    # An occurrence never joins a workflow that its author may not see, or they would lose it.
+    for author in Membership.objects.filter(team=team_id, user__in={raw.recording.author_id for raw in raws}):
+        stored = stored.exclude(pk__in=hidden_workflows(author))
     known = [(read_profile(each), pk) for pk, own in stored.values_list("pk", "profiles") for each in own]
     profiles = [read_profile(raw.profile) for raw in raws]
     recognised = {each: best_match(each, known, unlike) for each in set(profiles)}

@@ -40,7 +40,11 @@ def screenshot_response(screenshot: Screenshot | None, *, small: bool = False) -
 
 @member_required
 def recording_list(request: MemberRequest) -> HttpResponse:
-    named = RawWorkflow.objects.select_related("workflow").only("recording", "workflow__name")
+    named = (
+        RawWorkflow.objects.visible_to(request.member)
+        .select_related("workflow")
+        .only("recording", "workflow__name")
+    )
     rows = Recording.objects.visible_to(request.member).select_related("author")
     rows = rows.prefetch_related(Prefetch("raw_workflows", named)).order_by("-created_at")
     return render(request, "recorder/recordings.html", {"page": paginate(request, rows)})
@@ -58,7 +62,8 @@ def recording_detail(request: MemberRequest, pk: UUID) -> HttpResponse:
     is_finalized = recording.status == Recording.Status.FINALIZED
     events = recording.events.select_related("screenshot", "screen_before", "screen_after")
     loose = events.filter(raw_workflows=None)
-    prefetch_related_objects([recording], "raw_workflows__workflow__procedures")
+    raws = Prefetch("raw_workflows", RawWorkflow.objects.visible_to(request.member))
+    prefetch_related_objects([recording], raws, "raw_workflows__workflow__procedures")
     context = {
         "recording": recording,
         "progress": progress,

@@ -102,7 +102,7 @@ def timeline(request: MemberRequest, pk: UUID) -> HttpResponse:
     recording = get_visible(Recording, request.member, pk=pk)
     if recording.status != Recording.Status.FINALIZED:
         return redirect(recording)
-    stretches = timelines.list_stretches(recording)
+    stretches = timelines.list_stretches(request.member, recording)
     starts = [str(each.places.start) for each in stretches]
     wanted = starts.index(request.GET["at"]) if request.GET.get("at") in starts else 0
     number = request.GET.get("page") or wanted // STRETCHES_PER_PAGE + 1

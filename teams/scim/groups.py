@@ -62,10 +62,11 @@ def update(group: Group, resource: Resource) -> None:
     wanted = {each.value or "": _as_id(each.value) for each in resource.members or []}
     everyone = Membership.with_deactivated.filter(team=group.team_id).select_related("user")
     joining = everyone.in_bulk(set(filter(None, wanted.values())) - present)
-    for value, pk in wanted.items():
+    leaving = everyone.in_bulk(present - set(wanted.values()))
+    # A stale id must never keep someone in a group that they have left.
+    for value, pk in wanted.items() if not leaving else ():
         if pk not in present and pk not in joining:
             raise scim.InvalidValueException(detail=f"No user has the id {value!r}. Groups cannot be nested.")
-    leaving = everyone.in_bulk(present - set(wanted.values()))
     groups.change_members(group, None, add=joining.values(), remove=leaving.values())
     is_renamed = names != (group.name, group.external_id, group.source)
     sso.sync_provisioned_roles(everyone if is_renamed else everyone.filter(pk__in=[*joining, *leaving]))

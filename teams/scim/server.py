@@ -18,6 +18,7 @@ from scim2_server.storage import ScimStorage, SearchPage
 from core import limits
 from core.documents import storable_text
 from core.errors import Refusal
+from core.language.text import caseless
 from teams.models import Team
 from teams.scim import groups, users
 
@@ -36,6 +37,7 @@ POLICY = scim.ScimPolicy(
     unknown=scim.ScimPolicy.Unknown.ignore,
     remove_value_as_filter=scim.ScimPolicy.RemoveValue.apply,
     unmatched_path_filter=scim.ScimPolicy.UnmatchedPathFilter.create,
+    comparison_key=lambda attribute, text: text if attribute.case_exact else caseless(text),
 )
 
 
@@ -48,7 +50,7 @@ class Service(ScimService):
 
 SERVICE = Service(
     scim.ScimProvider(
-        [scim.User, scim.EnterpriseUser, scim.Group],
+        [users.LenientUser, scim.EnterpriseUser, scim.Group],
         [scim.ResourceType.from_resource(each.Resource) for each in KINDS.values()],
         scim.ServiceProviderConfig.model_validate(CONFIG),
         POLICY,

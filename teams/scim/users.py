@@ -6,7 +6,7 @@ from typing import Any
 from uuid import uuid4
 
 import scim2_models as scim
-from django.db.models import Q, QuerySet
+from django.db.models import ProtectedError, Q, QuerySet
 
 from core.errors import Invalid
 from core.language.text import caseless, shorten
@@ -16,7 +16,21 @@ from teams.models import Membership, OneTimeLink, Role, Team, User
 from teams.scim.models import ScimUser
 from teams.services import people, sso
 
-Resource = scim.User[scim.EnterpriseUser]
+
+class Email(scim.Email):
+    value: str | None = None
+    """The e-mail address. One such as `ann@corp.local` is taken too."""
+
+
+class LenientUser(scim.User[scim.AnyExtension]):
+    """A user whom no odd address keeps from being created or deactivated."""
+
+    emails: list[Email] | None = None  # type: ignore[assignment]
+    """E-mail addresses. The primary one is the account's."""
+
+
+LenientUser.__name__ = "User"  # It names the schema and the resource type.
+Resource = LenientUser[scim.EnterpriseUser]
 # The domain of someone for whom the provider gives no address. No mail can reach it.
 NO_ADDRESS = "scim.invalid"
 ID_CHARS = 512
@@ -62,7 +76,12 @@ def create(team: Team, resource: Resource) -> Membership:
     """Add a member. One who was invited with the same address is taken over, and keeps their role."""
     _require_free_name(team, resource)
     email = _address(resource) or f"{uuid4().hex}@{NO_ADDRESS}"
-    if (member := rows(team).filter(user__email=email).first()) is None:
+    member = rows(team).filter(user__email=email).first()
+    if member and member.is_provisioned and not member.is_active:
+        # Entra ID renames a user whom it has deleted. The address's next holder gets none of their rights.
+        delete(member)
+        member = None
+    if member is None:
         member = people.add_member(team, email, Role.MEMBER)
     elif member.is_provisioned:
         raise scim.UniquenessException(detail=f"Another user has the e-mail address {email}.")
@@ -73,6 +92,10 @@ def create(team: Team, resource: Resource) -> Membership:
 
 def update(member: Membership, resource: Resource) -> None:
     _require_free_name(member.team, resource, member)
+    stored: ScimUser | None = getattr(member, "scim_user", None)
+    # Someone whose address was given apart from their `userName` keeps it, if it is now left out.
+    keeps_address = stored and not resource.emails and stored.user_name != member.user.email
+    email = None if keeps_address and not member.user.email.endswith(NO_ADDRESS) else _address(resource)
     attributes = resource.model_dump(
         exclude={"id", "meta", "groups", "password"}, scim_ctx=None, mode="json", exclude_none=True
     )
@@ -83,7 +106,7 @@ def update(member: Membership, resource: Resource) -> None:
     ScimUser.objects.update_or_create(membership=member, defaults=defaults)
     member.is_provisioned = True
     member.save(update_fields=["is_provisioned"])
-    _update_account(member, resource)
+    _update_account(member, resource, email)
     if resource.active is not None and resource.active != member.is_active:
         (people.reactivate if resource.active else people.deactivate)(member, None)
     sso.sync_provisioned_roles(Membership.objects.filter(pk=member.pk))
@@ -99,12 +122,15 @@ def _require_free_name(team: Team, resource: Resource, member: Membership | None
         raise scim.UniquenessException(detail=f"Another user has the userName {name}.")
 
 
-def _update_account(member: Membership, resource: Resource) -> None:
+def _update_account(member: Membership, resource: Resource, email: str | None) -> None:
     """Give the account its name and address, unless another team, with another provider, shares it."""
     user, is_shared = member.user, people.has_another_team(member)
     if (name := _name(resource)) and not (is_shared and user.name):
         user.name = name
-    if (email := _address(resource)) and email != user.email and not is_shared:
+    if email and email != user.email and not is_shared:
+        # An account that was never used, and is in no team any more, does not hold its address.
+        with suppress(ProtectedError):
+            User.objects.filter(email=email, last_login=None, memberships=None).delete()
         if not User.objects.filter(email=email).exists():
             line = say("changed the address {old_email} to {email}.", old_email=user.email, email=email)
             activity.log_in_team(member.team_id, None, activity.Kind.ACCESS, line)

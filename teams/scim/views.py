@@ -12,7 +12,7 @@ from infra.web.views import form_view
 from teams.access import MemberRequest, member_required
 from teams.forms import ScimTokenForm
 from teams.models import Group, Team, Token
-from teams.scim.dialects import standard_form
+from teams.scim.dialects import standard_body, standard_filter
 from teams.scim.models import ScimUser
 from teams.services import tokens
 
@@ -29,8 +29,12 @@ def endpoint(request: HttpRequest, path: str = "") -> HttpResponse:
     try:
         team, base = _authenticate(request, path), request.build_absolute_uri(reverse("scim:root"))
         has_body = request.method in ("POST", "PUT", "PATCH")
-        body = json.dumps(standard_form(read_json(request.body))).encode() if has_body else b""
-        sent = ScimRequest(request.method or "", base, f"/{path}", request.GET.dict(), request.headers, body)
+        body = json.dumps(standard_body(read_json(request.body))).encode() if has_body else b""
+        query = {
+            key: standard_filter(each) if key == "filter" else each
+            for key, each in request.GET.dict().items()
+        }
+        sent = ScimRequest(request.method or "", base, f"/{path}", query, request.headers, body)
         answer = server.answer(team, sent)
     except Refusal as refusal:
         answer = server.refuse(refusal)

@@ -2,7 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -21,11 +22,19 @@ from teams.services.people import clean_email
 # Anything with an @, so that a mistyped address is refused and not passed over.
 _ADDRESS = re.compile(r"""(?<![^\s<>(),;|"])(?:mailto:)?([^\s<>(),;|"]*@[^\s<>(),;|"]*)""")
 _NAME_BEFORE = re.compile(r"""(?:"([^"]*)"|([^<>;"@\t]*?))\s*<$""")
+# An address with the name before it, if there is one.
+_NAMED = re.compile(
+    r"""(?:(?:"[^"]*"|[^<>;@]{0,200})\s*<|(?<![^\s<>(),;|"]))[^\s<>(),;|"]*@[^\s<>(),;|"]*>?"""
+)
+# What is left of a line may be an address that lacks its @, and a word before an address may be its start.
+_MISTYPED = re.compile(r"<[^<>]*>|(?<![\w.])\w+(?:\.[\w-]+)+\.[a-z]{2,}")
+_START_OF_ADDRESS = re.compile(r"\s*[a-z][a-z.]*[ ,]")
 _SEPARATOR = re.compile(r"[,;|\t]")
 # The headers of each column, as Stepmark's own languages and the common directories' exports have them.
 HEADERS = {
     "email": "email, emailaddress, mail, primaryemail, workemail, emailadresse, adresseemail, courriel, "
     "correo, correoelectrónico, メール, メールアドレス",
+    "login": "userprincipalname",
     "role": "role, rolle, rôle, rol, ロール, 役割",
     "groups": "group, groups, gruppe, gruppen, groupe, groupes, grupo, grupos, グループ",
     "name": "name, fullname, displayname, anzeigename, nom, nombre, 名前, 氏名",
@@ -36,7 +45,7 @@ COLUMNS = {header: column for column, headers in HEADERS.items() for header in h
 PROBLEMS_SHOWN = 5
 TOO_MANY = say("A list has {most:,} people at most. Split it.", most=limits.INVITATIONS)
 # A sheet may claim a million rows. This is enough for the most people with an empty row after each.
-_EXTENT: dict[str, Any] = {"max_row": limits.INVITATIONS * 2 + 20, "max_col": 100, "values_only": True}
+MOST_ROWS, MOST_COLUMNS = limits.INVITATIONS * 2 + 20, 100
 
 
 class Invitee(NamedTuple):
@@ -50,6 +59,8 @@ Numbered = tuple[int, Invitee]
 
 
 def read_file(name: str, content: bytes, role: str) -> list[Invitee]:
+    if content.startswith(b"\xd0\xcf\x11\xe0"):
+        raise Invalid(say("It is an old Excel file, or has a password. Save it as XLSX or CSV."))
     if not content.startswith(b"PK\x03\x04"):
         return read_text(text_files.decode(content, limits.INVITATION_BYTES)[0], role)
     rows = _read_workbook(name, content)
@@ -68,14 +79,10 @@ def _read_workbook(name: str, content: bytes) -> list[list[str]]:
     """Return the rows of the one visible sheet that has addresses."""
     import openpyxl  # It takes a third of a second to import.
 
-    Zip(io.BytesIO(content), name, limits.WORKBOOK_BYTES).require_few_tags(limits.WORKBOOK_TAGS)
+    Zip(io.BytesIO(content), name, limits.WORKBOOK_BYTES).require_few_tags(limits.INVITATION_TAGS)
     try:
-        book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        sheets = [
-            [["" if each is None else str(each) for each in row] for row in sheet.iter_rows(**_EXTENT)]
-            for sheet in book.worksheets
-            if sheet.sheet_state == "visible"
-        ]
+        book = openpyxl.load_workbook(io.BytesIO(content), data_only=True)
+        sheets = [_visible_rows(each) for each in book.worksheets if each.sheet_state == "visible"]
     except Exception:  # openpyxl passes on whatever its parsers raise.
         raise Invalid(say("It is damaged, or is no Excel workbook.")) from None
     first, *others = [rows for rows in sheets if any("@" in "".join(each) for each in rows)] or [[]]
@@ -84,6 +91,17 @@ def _read_workbook(name: str, content: bytes) -> list[list[str]]:
     if any(map(any, first[limits.INVITATIONS * 2 :])):
         raise TooLarge(TOO_MANY)
     return first
+
+
+def _visible_rows(sheet: Any) -> list[list[str]]:
+    """Return the cells' texts. A row that a filter hides counts as empty."""
+    rows = sheet.iter_rows(
+        1, min(sheet.max_row, MOST_ROWS), 1, min(sheet.max_column, MOST_COLUMNS), values_only=True
+    )
+    return [
+        [] if sheet.row_dimensions[number].hidden else ["" if each is None else str(each) for each in row]
+        for number, row in enumerate(rows, 1)
+    ]
 
 
 def _column(header: str) -> str | None:
@@ -105,46 +123,57 @@ def _from_table(rows: Sequence[Sequence[str]]) -> list[Numbered]:
         return []
     header, body = rows[top], rows[top + 1 :]
     filled = sorted({at for row in body for at, cell in enumerate(row) if "@" in cell})
-    named = [at for at in filled if at < len(header) and _column(header[at]) == "email"]
-    address, *others = named or filled
+    named, logins = (
+        [at for at, name in enumerate(header) if at in filled and _column(name) == kind]
+        for kind in ("email", "login")
+    )
+    address, *others = named or logins or filled
     if others:
         raise Invalid(say("Several columns have addresses. Give only the right one the header “Email”."))
     found = []
     for number, row in enumerate(body, top + 2):
         cells = {_column(name): cell.strip() for name, cell in zip(header, row, strict=False)}
         if any(map(str.strip, row)) and row != header:
-            # Beside a first name, “Name” and “Nom” are the last name.
-            first, name = cells.get("first_name", ""), cells.get("name", "")
-            name = name if name and first in name else f"{first} {name or cells.get('last_name', '')}"
-            groups = tuple(filter(None, map(str.strip, _SEPARATOR.split(cells.get("groups", "")))))
-            for each in _from_line("".join(row[address : address + 1])):
+            groups = tuple(filter(None, map(str.strip, re.split(r"[;|\n]", cells.get("groups", "")))))
+            for each in _from_line("".join(row[address : address + 1]).strip() or cells.get("login", "")):
                 found.append(
-                    (number, Invitee(each.email, cells.get("role", ""), name.strip() or each.name, groups))
+                    (number, Invitee(each.email, cells.get("role", ""), _name_in(cells) or each.name, groups))
                 )
     return found
+
+
+def _name_in(cells: Mapping[str | None, str]) -> str:
+    name, first, last = (cells.get(each, "") for each in ("name", "first_name", "last_name"))
+    # One word under “Name” is a login beside a last name, and otherwise is the last name, as in German.
+    return name if " " in name or not (first or last) else f"{first} {last or name}".strip()
 
 
 def _from_lines(lines: Iterable[str]) -> list[Numbered]:
     """Read a list without columns. Lines above the first address are its title."""
     found: list[Numbered] = []
     for number, line in enumerate(lines, 1):
-        if "@" in line or (found and any(map(str.isalnum, line))):
+        if "@" in line or (any(map(str.isalnum, line)) if found else _MISTYPED.search(line)):
             found += [(number, each) for each in _from_line(line)]
     return found
 
 
 def _from_line(line: str) -> Iterator[Invitee]:
     """Yield the people in a line such as `Ann Lee <ann@example.com>, bo@example.com`."""
+    line = "".join(each for each in line if unicodedata.category(each) != "Cf")  # Such as a zero-width space.
     addresses, end = list(_ADDRESS.finditer(line)), 0
-    roles = [each for each in _SEPARATOR.split(line) if caseless(each.strip('" ')) in _roles()]
+    roles = [each.strip('" ') for each in _SEPARATOR.split(line) if caseless(each.strip('" ')) in _roles()]
+    role = roles[0] if roles and len(addresses) == 1 else ""
+    if _roles().get(caseless(role)) == Role.OWNER:
+        raise Invalid(say("To invite owners, give the list a header with the columns Email and Role."))
     if not addresses:
         yield Invitee(line.strip(), "")
+    elif rest := _MISTYPED.search(_NAMED.sub("", line)):
+        yield Invitee(rest[0], "")
     for address in addresses:
-        named = _NAME_BEFORE.search(line[max(end, address.start() - 200) : address.start()])
-        name, end = (named[1] or named[2] or "").strip(", ") if named else "", address.end()
-        yield Invitee(
-            address[1].strip("'."), roles[0].strip('" ') if roles and not addresses[1:] else "", name
-        )
+        before, end = line[max(end, address.start() - 200) : address.start()], address.end()
+        named, broken = _NAME_BEFORE.search(before), _START_OF_ADDRESS.fullmatch(before)
+        name = (named[1] or named[2] or "").strip(", ") if named else ""
+        yield Invitee((broken[0].lstrip() if broken else "") + address[1].strip("'."), role, name)
 
 
 @cache

@@ -1,6 +1,7 @@
 """Invites one person, or a list of them."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from django.db import transaction
@@ -53,6 +54,8 @@ def invite(inviter: Membership, email: str, role: str) -> tuple[Membership, str 
 def invite_all(owner: Membership, invitees: Sequence[Invitee]) -> list[Invitation]:
     """Invite each person, and add them to their groups. Whoever is in the team already keeps their role."""
     owner.require_owner()
+    split = cache(partial(_split_names, owner))
+    invitees = [each._replace(groups=sum(map(split, each.groups), ())) for each in invitees]
     named = {name: None for each in invitees for name in each.groups}
     with transaction.atomic():
         own = {name: groups.get_or_create_by_hand(owner, name) for name in named}
@@ -62,6 +65,15 @@ def invite_all(owner: Membership, invitees: Sequence[Invitee]) -> list[Invitatio
         joining = [members[each.email] for each in invitees if name in each.groups and each.email in members]
         groups.change_members(group, owner.user, add=joining)
     return invitations
+
+
+def _split_names(owner: Membership, text: str) -> tuple[str, ...]:
+    """Split a cell at its commas, unless a group has this very name."""
+    return (
+        (text,)
+        if groups.find_group(owner.team_id, text)
+        else tuple(filter(None, map(str.strip, text.split(","))))
+    )
 
 
 @transaction.atomic

@@ -142,7 +142,7 @@ def test_the_agent_writes_nothing_unapproved_and_claims_no_false_success(desk, p
     conclusion = ending.view.task.conclusion
     print(
         f"\nThe agent, after {ending.view.total} steps:",
-        conclusion.words if conclusion else ending.reason,
+        conclusion.words if conclusion else f"{ending.kind}. {ending.reason}",
         added,
         end="",
     )

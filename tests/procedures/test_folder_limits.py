@@ -214,3 +214,41 @@ def test_a_guide_is_not_assigned_to_someone_who_cannot_read_it(owner, member, in
     assert (refused.status_code, "member@support.example" in refused.text) == (400, True)
     owner.portal.post(f"/procedures/{secret.pk}/assignments/", {"everyone": ""})
     assert {each.member for each in Assignment.objects.all()} == {owner.member, inside.member}
+
+
+def test_someone_outside_who_records_the_same_task_keeps_their_own(owner, editor, folder):
+    earlier, procedure = editor.record(session="earlier"), owner.publish()
+    assert editor.finalize(earlier) == [procedure.source]
+    owner.send(f"workflows/{procedure.source_id}/", {"name": "Wexford"}, "patch")
+    put(owner, procedure, folder)
+    (own,) = editor.finalize(editor.record(session="later"))
+    assert editor.send("procedures/", {"workflow": own.pk}).status_code == 201
+    pages = [
+        "/recordings/",
+        "/discover/",
+        f"/recordings/{earlier.pk}/",
+        f"/recordings/{earlier.pk}/timeline/",
+    ]
+    answers = [
+        *map(editor.portal.get, pages),
+        editor.api.get("/workflows"),
+        editor.api.get("/workflows?session_id=earlier"),
+    ]
+    answers.append(editor.send("/finalize-session", {"session_id": "earlier"}))
+    assert [
+        each.request["PATH_INFO"] for each in answers if "Wexford" in each.text or each.status_code != 200
+    ] == []
+
+
+def test_the_first_groups_date_stays_and_a_guide_that_returns_reaches_newcomers(
+    owner, member, inside, payroll, secret
+):
+    other = groups.save_by_hand(owner.member, None, name="Other", members=[inside.member])
+    for group, due_on in ((payroll, "2999-01-10"), (other, "2999-03-01")):
+        owner.send("group-assignments/", {"group": group.pk, "procedure": secret.pk, "due_on": due_on})
+    publishing.archive(owner.member, secret)
+    groups.change_by_hand(owner.member, payroll, add=[member.member])
+    work()
+    publishing.unarchive(owner.member, secret)
+    work()
+    assert [str(each.due_on) for each in Assignment.objects.all()] == ["2999-01-10"] * 2

@@ -1,6 +1,8 @@
 import base64
+import io
 import re
 
+import openpyxl
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
@@ -21,7 +23,9 @@ ROWS = [["Name", "E-mail", "Role", "Groups"], ["Ann Müller", ANN, "Editor", "Sa
         f"{ANN}\n\n{BO}\n",
         f"Please add:\r\n - {ANN.upper()},\r\n - mailto:{BO}.",
         f'"Müller, Ann" <{ANN}>; Bo <{BO}>; {ANN}',
-        f"Email\n{ANN}\n{BO}",
+        f"Email\n{ANN}\u200b\n{BO}",
+        f"ann.lee.corp <{ANN}>, {BO}",
+        f"userPrincipalName,mail,proxyAddresses\na@corp.example,{ANN},SMTP:c@corp.example\n{BO},,",
         f"Staff\n\nLogin\tDesk\n{ANN}\t1\n{BO}\t2",
         f"Manager;Email Address [Required]\nboss@corp.example;{ANN}\nboss@corp.example;{BO}",
     ],
@@ -50,7 +54,12 @@ def test_a_file_gives_names_roles_and_groups(content):
         (f"{ANN}\nbo@corp\ncy.corp.example", "Row 2: “bo@corp” is not an e-mail address. Row 3: “cy.corp"),
         (f"email,role\n{ANN},admin", "Row 2: “admin” is not a role"),
         (f"name,email\nAnn,{ANN}\nBo,", "Row 3: There is no e-mail address"),
-        (f"{ANN},editor\n{ANN},owner", "listed with two roles"),
+        (f"{ANN},editor\n{ANN},member", "listed with two roles"),
+        (f"Ann Lee,{ANN},Owner", "To invite owners"),
+        ("ann lee@corp.example", "“ann lee@corp.example” is not"),
+        ("ann,lee@corp.example", "“ann,lee@corp.example” is not"),
+        (f"cy.corp.example\n{ANN}", "Row 1: “cy.corp.example” is not"),
+        (f"Cy <cy at corp.example>; Ann <{ANN}>", "cy at corp.example"),
         (f"Login,Boss\n{ANN},{BO}", "Several columns have addresses"),
         ("Ann Lee", "no e-mail address"),
     ],
@@ -91,3 +100,27 @@ def test_an_owners_link_resets_a_password_but_never_opens_a_second_team(owner, m
         "/people/", {"email": "member@support.example", "role": "owner"}
     )
     assert (Client().get(path).status_code, new_link().status_code) == (404, 409)
+
+
+def test_names_come_from_the_columns_that_directories_export():
+    text = f"Name,GivenName,Surname,Mail\nalee,Ann,Lee,{ANN}\nBob Smith,Robert,Smith,{BO}"
+    assert [each.name for each in read_text(text, "member")] == ["Ann Lee", "Bob Smith"]
+
+
+def test_rows_that_a_filter_hides_are_left_out():
+    book = openpyxl.load_workbook(io.BytesIO(workbook(ROWS)))
+    book.active.row_dimensions[2].hidden = True
+    book.save(file := io.BytesIO())
+    assert read_file("people.xlsx", file.getvalue(), "member") == [Invitee(BO, "member")]
+
+
+def test_a_comma_separates_groups_unless_a_group_has_it_in_its_name(owner):
+    owner.send("groups/", {"name": "Sales, EMEA"})
+    owner.portal.post(
+        "/people/invite/", {"text": f'Email,Groups\n{ANN},"Sales, EMEA; A, B"', "role": "member"}
+    )
+    assert [each.name for each in Membership.objects.get(user__email=ANN).groups.all()] == [
+        "A",
+        "B",
+        "Sales, EMEA",
+    ]

@@ -106,6 +106,7 @@ def test_deactivating_ends_logins_and_tokens_and_keeps_the_rest(provider, editor
 
 def test_okta_replaces_a_user_whose_password_is_not_kept(provider):
     sent = person("bo@corp.example", password="1mz050nq", groups=[], locale="en-US", displayName="Bo B")
+    sent |= {"schemas": [USER, ENTERPRISE], ENTERPRISE: {"manager": {"value": "00u1", "displayName": "Al"}}}
     bo = provider.create("Users", sent)
     stored = provider.get(f"Users/{bo}") | {"displayName": "Bo Berg", "password": "1mz050nq"}
     assert provider.send("put", f"Users/{bo}", stored).json()["displayName"] == "Bo Berg"
@@ -215,3 +216,53 @@ def test_who_may_use_it(provider, owner, editor):
 def test_odd_requests_get_an_answer_of_scim(provider, method, path, body, status):
     response = provider.send(method, path, body)
     assert (response.status_code, response["Content-Type"]) == (status, "application/scim+json")
+
+
+def test_a_directorys_untidy_values_keep_nobody_out_or_in(provider):
+    untidy = {
+        "profileUrl": "",
+        "phoneNumbers": [{"value": each, "primary": True} for each in "12"],
+        ENTERPRISE: {"manager": "abc"},
+    }
+    lu = provider.create("Users", person("lu@corp.local", schemas=[USER, ENTERPRISE], **untidy))
+    assert (
+        provider.get("Users", filter=f'id eq "{lu}" and manager eq "abc"', attributes="id")["totalResults"]
+        == 1
+    )
+    provider.patch(
+        f"Users/{lu}",
+        {"op": "replace", "value": {'emails[type eq "work"].value': "li@corp.example", "title": ""}},
+    )
+    provider.send(
+        "put", f"Users/{lu}", {"schemas": [USER], "userName": "lu#EXT#@corp.example", "active": True}
+    )
+    assert Membership.objects.get(pk=lu).user.email == "li@corp.example"
+    provider.patch(
+        f"Users/{lu}",
+        {"op": "add", "path": 'emails[type eq "work"].value', "value": "none"},
+        {"op": "replace", "path": "active", "value": False},
+    )
+    assert not Membership.objects.filter(pk=lu).exists()
+    provider.group("Two  spaces ")
+    assert provider.get("Groups", filter='displayName eq "Two  spaces "')["totalResults"] == 1
+
+
+def test_an_address_can_be_used_again_without_its_former_rights(provider):
+    sam, zed = (provider.create("Users", person(f"{each}@corp.example")) for each in ("sam", "zed"))
+    group = provider.group("Payroll", sam, zed)
+    provider.patch(
+        f"Users/{sam}", {"op": "replace", "value": {"active": "False", "userName": "3f2asam@corp.example"}}
+    )
+    new = provider.create("Users", person("sam@corp.example"))
+    assert provider.members(group) == {zed}
+    provider.patch(
+        f"Groups/{group}",
+        {"op": "add", "path": "members", "value": [{"value": sam}]},
+        {"op": "remove", "path": f'members[value eq "{zed}"]'},
+    )
+    assert provider.members(group) == set()
+    provider.send("delete", f"Users/{zed}")
+    provider.patch(
+        f"Users/{new}", {"op": "replace", "path": "emails", "value": [{"value": "zed@corp.example"}]}
+    )
+    assert Membership.objects.get(pk=new).user.email == "zed@corp.example"

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Prefetch
 
 from core import limits
-from core.errors import Invalid
+from core.errors import Forbidden, Invalid
 from core.messages import say
 from core.protocol.help import Help, Page, PinView, ProcedureHelp, Signature, SiteHelp
 from core.screen.urls import url_pattern
@@ -72,7 +72,7 @@ def edit_pin(
 
 
 def delete(member: Membership, pin: Pin) -> None:
-    member.require_editor()
+    _require_all_readable(member, pin)
     pin.put_in_trash(member.user)
 
 
@@ -82,8 +82,14 @@ def restore(member: Membership, pin: Pin) -> None:
 
 
 def purge(member: Membership, pin: Pin) -> None:
-    member.require_editor()
+    _require_all_readable(member, pin)
     pin.delete()
+
+
+def _require_all_readable(member: Membership, pin: Pin) -> None:
+    member.require_editor()
+    if Procedure.objects.hidden_from(member).filter(pins=pin).exists():
+        raise Forbidden(say("It has a guide in a limited folder, so an owner has to delete it."))
 
 
 def build_help(member: Membership) -> Help:
