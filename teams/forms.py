@@ -59,7 +59,7 @@ class InvitationListForm(forms.Form):
 
 
 class PeopleFilter(forms.Form):
-    q = forms.CharField(label=_("Name or e-mail address"), required=False, widget=forms.SearchInput)
+    q = forms.CharField(label=_("Find a person"), required=False, widget=forms.SearchInput)
     deactivated = forms.BooleanField(label=_("Deactivated people"), required=False)
 
 
