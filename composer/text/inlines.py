@@ -39,8 +39,17 @@ class Markup(str):
     """A piece that is written without escaping. Any other `str` is text."""
 
 
-def write(runs: Sequence[Run], *, is_heading: bool) -> str:
-    pieces = _merge_texts(_apply_marks(_trim(runs), 0))
+BREAK = Run("\n", Style())
+
+
+def write(runs: Sequence[Run], *, is_heading: bool, is_cell: bool = False) -> str:
+    """Write a block. A table's cell has to stay on one line, so its breaks become tags."""
+    lines: list[list[Run]] = [[]]
+    for run in runs:
+        lines.append([]) if is_cell and run == BREAK else lines[-1].append(run)
+    pieces = _merge_texts(
+        [each for line in lines for each in (Markup("<br>"), *_apply_marks(_trim(line), 0))][1:]
+    )
     # Inner marks come first: fixing an italic can change what is just inside a bold, but not the reverse.
     for delimiter in reversed(_DELIMITERS.values()):
         pieces = _fix_flanking(pieces, delimiter) if delimiter in pieces else pieces
@@ -49,6 +58,10 @@ def write(runs: Sequence[Run], *, is_heading: bool) -> str:
     if "\n" in text:
         # Two spaces are the most readable line break, but after white space they would swallow it.
         text = _LINE_END.sub(lambda found: "\\\n" if found[1] else "  \n", text)
+        if text.startswith(f"{MARKUP}  \n") and markup[0].startswith("<"):
+            text = text.replace(
+                "  \n", "\\\n", 1
+            )  # A tag alone on the first line would begin a block of HTML.
     if not markup:
         return text
     return "".join(chain.from_iterable(zip_longest(text.split(MARKUP), markup, fillvalue="")))
@@ -138,6 +151,13 @@ def _fix_flanking(pieces: list[str], delimiter: str) -> list[str]:
         if is_underscore := is_beside_bold and delimiter == "*":
             pieces[start] = pieces[end] = Markup("_")
         for outer, side, inner in ((start - 1, -1, pieces[start + 1][0]), (end + 1, 0, pieces[end - 1][-1])):
+            # GitHub's parser looks past the tildes of a strike-through.
+            while (
+                delimiter != "~~"
+                and pieces[max(outer, 0) : outer + 1] == ["~~"]
+                and isinstance(pieces[outer], Markup)
+            ):
+                outer += side or 1
             is_text = 0 <= outer < len(pieces) and not isinstance(pieces[outer], Markup)
             if is_text and (is_underscore or not inner.isalnum()) and not _is_separator(pieces[outer][side]):
                 ends.add((outer, side))

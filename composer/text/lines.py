@@ -16,8 +16,8 @@ _STAND_IN = "\U0002a6d6"
 class Line:
     """Markdown with slots for plain values. A value that could affect the markup forces a full render."""
 
-    def __init__(self, children: Sequence[Inline], *, is_heading: bool) -> None:
-        self.is_heading, self.runs = is_heading, list(map(_to_run, children))
+    def __init__(self, children: Sequence[Inline], *, is_heading: bool, is_cell: bool = False) -> None:
+        self.is_heading, self.is_cell, self.runs = is_heading, is_cell, list(map(_to_run, children))
         for at, (run, following) in enumerate(zip(self.runs, children[1:], strict=False)):
             if isinstance(following, Break) and not (run.is_value or run.style.code):
                 self.runs[at] = run._replace(text=run.text.rstrip(" "))
@@ -46,13 +46,13 @@ class Line:
 
     def _render_fully(self, values: Mapping[str, str]) -> str:
         runs = [Run(values[each.text], each.style, True) if each.is_value else each for each in self.runs]
-        return inlines.write(runs, is_heading=self.is_heading)
+        return inlines.write(runs, is_heading=self.is_heading, is_cell=self.is_cell)
 
 
 def _to_run(node: Inline) -> Run:
     """Convert a node to a run. A reference's path becomes the run's text."""
     if isinstance(node, Break):
-        return Run("\n", Style())
+        return inlines.BREAK
     href = next((each.href for each in node.marks if isinstance(each, Link)), "")
     style = Style(href, *(each in node.marks for each in Style._fields[1:]))
     if isinstance(node, Reference):

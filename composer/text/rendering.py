@@ -7,7 +7,6 @@ from collections.abc import Callable, Mapping, Sequence
 from composer.text import paths
 from composer.text.documents import (
     Block,
-    Break,
     BulletList,
     Code,
     Heading,
@@ -141,16 +140,8 @@ def _compile_leaf(block: Paragraph | Heading | Code | Quote | Table) -> Writer:
 
 def _compile_cell(children: Sequence[Inline]) -> Writer:
     """Compile a table's cell. Like a heading, it has to stay on one line."""
-    parts: list[list[Inline]] = [[]]
-    for each in children:
-        parts.append([]) if isinstance(each, Break) else parts[-1].append(each)
-    lines = [Line(each, is_heading=True) for each in parts]
-
-    def write(values: Values) -> str:
-        texts = (_LAST_BACKSLASH.sub(r"\g<0>\\", each.render(values)) for each in lines)
-        return "<br>".join(texts).replace("|", "\\|")
-
-    return write
+    line = Line(children, is_heading=True, is_cell=True)
+    return lambda values: _LAST_BACKSLASH.sub(r"\g<0>\\", line.render(values)).replace("|", "\\|")
 
 
 def _compile_list(block: BulletList | OrderedList, mark: str) -> Writer:

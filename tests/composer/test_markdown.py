@@ -3,7 +3,7 @@
 import os
 import re
 from html.parser import HTMLParser
-from itertools import chain
+from itertools import chain, combinations, product
 from urllib.parse import unquote
 
 import cmarkgfm
@@ -16,7 +16,10 @@ from composer.text.documents import TextDocument
 from tests.support.texts import contexts, document, documents, paragraph, paragraphs, ref, rendered, text
 
 SETTINGS = settings(
-    max_examples=int(os.environ.get("EXAMPLES", 400)), deadline=None, suppress_health_check=list(HealthCheck)
+    max_examples=int(os.environ.get("EXAMPLES", 400)),
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
 )
 MARKS = {
     "strong": "bold",
@@ -163,6 +166,19 @@ def test_any_value_stays_text_beside_any_marks(block, context):
 @given(documents, contexts)
 def test_any_document_keeps_its_structure(given_document, context):
     check(given_document, context)
+
+
+def test_a_cells_lines_do_not_pair_up_and_a_tag_does_not_stand_alone():
+    for words in ("*\n\n*", "`\n`", "[a\n](b)"):
+        check(document({"type": "table", "rows": [[[text(words)]]]}), {})
+    check(document(paragraph(ref("c", "superscript"))), {"c": "\n\n"})
+
+
+def test_any_marks_hold_beside_any_others():
+    marks = [each for size in range(4) for each in combinations(("strike", "bold", "italic"), size)]
+    for three in product(marks, repeat=3):
+        for words in ("a", ".a."):
+            check(document(paragraph(*(text(words, *each) for each in three))), {})
 
 
 @pytest.mark.parametrize(

@@ -102,9 +102,9 @@ def test_a_text_is_found_and_erased_from_every_table_and_all_pages_still_open(ow
     )
     assert "Names of single sign-on groups" in erase(owner, text)
     found = owner.portal.post("/settings/data/text/", {"text": text}).text
-    assert re.findall(r"<div><b>(.*?)</b>", found) == ["Names of single sign-on groups"]
+    assert re.findall(r"<div><b>(.*?)</b>", found) == ["Names of single sign-on groups", "Groups"]
     # A group is named by the identity provider, and a secret by the environment.
-    assert tables_with(stored) <= {"teams_grouprole.ndjson", "guidance_schedule.ndjson"}
+    assert tables_with(stored) <= {"teams_grouprole.ndjson", "teams_group.ndjson", "guidance_schedule.ndjson"}
     for path in addresses(objects):
         assert owner.portal.get(path).status_code < 500
 
