@@ -2,6 +2,7 @@ import sqlite3
 from collections import Counter
 from contextlib import closing, nullcontext
 
+import hypothesis
 import pytest
 from django.db import connection
 
@@ -12,6 +13,9 @@ from tests.support.teams import Colleague
 
 LONG_TESTS = ("tests/scale/", "tests/test_", "tests/config/", "tests/browser/test_", "tests/browser/portal/")
 SLOW_FOLDERS = ("tests/browser/", "tests/desktop/")
+
+hypothesis.settings.register_profile("seeded", derandomize=True)
+hypothesis.settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):

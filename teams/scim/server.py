@@ -69,7 +69,8 @@ def answer(team: Team, request: ScimRequest) -> ScimResponse:
 
 
 def refuse(refusal: Refusal) -> ScimResponse:
-    kind = "invalidValue" if refusal.status == 400 else None
+    invalid = "invalidSyntax" if refusal.field == "body" else "invalidValue"
+    kind = invalid if refusal.status == 400 else None
     error = scim.Error(status=refusal.status, scim_type=kind, detail=str(refusal.message))
     return SERVICE.error_response(scim.SCIMException.from_error(error))
 

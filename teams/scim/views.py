@@ -28,7 +28,7 @@ def endpoint(request: HttpRequest, path: str = "") -> HttpResponse:
 
     try:
         team, base = _authenticate(request, path), request.build_absolute_uri(reverse("scim:root"))
-        has_body = request.method in ("POST", "PUT", "PATCH")
+        has_body = request.body and request.method in ("POST", "PUT", "PATCH")
         body = json.dumps(standard_body(read_json(request.body))).encode() if has_body else b""
         query = {
             key: standard_filter(each) if key == "filter" else each

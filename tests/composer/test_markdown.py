@@ -17,7 +17,6 @@ from tests.support.texts import contexts, document, documents, paragraph, paragr
 
 SETTINGS = settings(
     max_examples=int(os.environ.get("EXAMPLES", 400)),
-    derandomize=True,
     deadline=None,
     suppress_health_check=list(HealthCheck),
 )

@@ -246,5 +246,5 @@ def test_scim2_tester_finds_no_fault(world):
     headers = {"Authorization": f"Bearer {world.server.add_user('owner@scim.example', 'SCIM').token}"}
     with httpx2.Client(base_url=f"{world.server.url}/scim/v2", headers=headers, timeout=60) as http:
         results = check_server(SyncSCIMClient(http), seed=1)
-    assert [(each.title, each.reason) for each in results if each.status.name in ("ERROR", "CRITICAL")] == []
+    assert [(each.title, each.reason) for each in results if each.status.name != "SUCCESS"] == []
     assert len(results) > 100
