@@ -1,11 +1,13 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import Exists
 from django.utils.translation import gettext_lazy as _
 
 from infra.jobs.models import Job
 from infra.jobs.services import retry
 from infra.llm.models import ModelCall
+from procedures.models import Procedure
 from teams.admin_site import TeamAdmin, service_action
 from teams.models import Membership
 
@@ -28,6 +30,11 @@ class JobAdmin(InfraAdmin):
     list_filter = ["status", "queue", "kind"]
     search_fields = ["kind", "error"]
     actions = [service_action(retry_job, _("Retry the selected jobs"), _("Will retry"))]
+
+    def get_queryset(self, request: Any) -> Any:
+        """Show none to an editor from whom a procedure is hidden, since any error may quote it."""
+        jobs = super().get_queryset(request)
+        return jobs.exclude(Exists(Procedure.objects.hidden_from(request.member)))
 
 
 @admin.register(ModelCall)

@@ -20,6 +20,7 @@ from guidance.assist.models import Pin
 from guidance.assist.services import pins, requests
 from guidance.repairs.models import Repair
 from guidance.runs.services import starting
+from infra.jobs.models import Job
 from operations.models import Erasure
 from procedures.models import (
     Assignment,
@@ -167,6 +168,7 @@ def delete_what_is_limited(objects):
     Recording.objects.all().delete()
     RefinedWorkflow.objects.all().delete()
     Correction.objects.exclude(pk=objects["corrections"].pk).delete()
+    Job.objects.all().delete()
     objects["requests"].delete()
     objects["guide-imports"].delete()
     discard_unused(Screenshot.objects.all())
