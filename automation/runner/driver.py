@@ -119,8 +119,9 @@ class Driver:
                 tried.add((step.number, "hover"))
                 if (point := self._call("present")) and (page := self._page_at(url)):
                     page.mouse.move(*point)
-            elif _shows_nothing_yet(step, is_idle) and (step.number, "rest") not in tried:
-                tried.add((step.number, "rest"))
+            elif _shows_nothing_yet(step, is_idle) and (step.number, step.phase) not in tried:
+                # Once in each phase: while the step is lost, the last click is still the earlier step's.
+                tried.add((step.number, step.phase))
                 # A person's pointer rests on what they have clicked, which holds a CSS menu open.
                 if (point := self._call("lastClick")) and (page := self._page_at(url)):
                     page.mouse.move(*point)

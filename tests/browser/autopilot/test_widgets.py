@@ -98,3 +98,17 @@ def test_a_mask_a_list_that_resets_and_a_menu_of_ticks(runner, backend, recorded
     ending, execution = run(runner, procedure, "98-ZY/765", "Porto")
     saved = {"batch": "98ZY765", "origin": "Porto", "marks": ["cold"]}
     assert (execution["is_verified"], backend.writes) == (True, [saved]), ending.reason
+
+
+def mark_as_sent(me):
+    me.click("Actions")
+    for name in ("Status", "Sent"):
+        me.click(me.page.locator("#menu").get_by_role("link", name=name))
+    me.see("It has been saved")
+
+
+def test_a_css_submenu_opens_in_a_menu_that_came_late(runner, backend, recorded):
+    procedure = recorded("parcels.html", mark_as_sent)
+    backend.reset("late")
+    ending, execution = run(runner, procedure)
+    assert (execution["is_verified"], backend.writes) == (True, [{"status": "sent"}]), ending.reason

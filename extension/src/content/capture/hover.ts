@@ -154,6 +154,10 @@ export function watchHovering(watcher: Watcher): void {
     reportedFor = `${number}`;
     watcher.report("hover", watcher.beginAction(opener, undefined, true));
   });
-  // A closed menu reopens under the pointer by CSS alone, with no mutation.
-  watcher.on("pointerover", () => watcher.view?.step?.phase === "lost" && watcher.changes.markChanged());
+  // A menu opens under the pointer by CSS alone, with no mutation. The runner's pointer comes after its click.
+  watcher.on("pointerover", () => {
+    const { step, pilot } = watcher.view ?? {};
+    if (step?.phase === "lost" || (step?.phase === "checking" && pilot?.status === "working"))
+      watcher.changes.markChanged();
+  });
 }
