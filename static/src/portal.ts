@@ -32,6 +32,8 @@ document.querySelectorAll<HTMLElement>(".editor").forEach(setUpEditor);
 document.querySelectorAll<HTMLFormElement>("form[data-region]").forEach(setUpRegionPicker);
 document.querySelectorAll<HTMLFormElement>("form[data-markup]").forEach(setUpMarkup);
 document.querySelectorAll<HTMLElement>("[data-player]").forEach(setUpPlayer);
+// Left alone, htmx waits for the page's last script, and its buttons show but do nothing until then.
+htmx.process(document.body);
 document.querySelector<HTMLFormElement>("form[data-sent-at-once]")?.submit();
 
 // At phone width, the menu is a row that scrolls.

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.support.builders import create_ticket, image
 from tests.support.person import snap
 from tests.support.processes import wait_for
-from tests.support.tabs import close_tab
+from tests.support.tabs import close_tab, new_tab
 
 OPEN, FILL, PRESS = "Click “New ticket”.", "Fill in “Subject”.", "Click “Save”."
 
@@ -271,3 +271,15 @@ def test_typing_goes_on_through_an_upload_and_a_new_step_and_publish_takes_the_l
     button(page, "Publish").click()
     release()
     expect(page.locator(".sentence").last).to_have_text("Five.")
+
+
+def test_a_button_works_while_the_text_editor_is_still_loading(desk, regular, procedure):
+    held = []
+    with new_tab(regular.context) as page:
+        page.route("**/rich-text*.js", lambda route: held.append(route))
+        page.goto(f"{desk.server.url}/procedures/{procedure['id']}/")
+        page.get_by_role("link", name="Edit", exact=True).click()
+        choose(page, 2, "Delete this step")
+        expect(button(page, "More for step 3")).to_have_count(0)
+        held[0].continue_()
+        expect_steps(page, OPEN, PRESS)
