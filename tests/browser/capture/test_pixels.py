@@ -42,6 +42,8 @@ TAP = """() => {
   globalThis.fetch = (url, options) => (requests.push(options?.body ?? ""), real(url, options));
   WebSocket.prototype.send = function (text) { requests.push(text); send.call(this, text); };
 }"""
+# Ids, times, fractions and the neighbouring rows of an index would now and then spell a secret's digits.
+CHANCE_DIGITS = r"[\da-f-]{32,}|\d{4}-\d\d-\d\d[ T][\d:.]+|\d\.\d{3,}|[\0-\x08]"
 IMAGE = r"data:image/\w+;base64,([\w+/=]+)"
 
 
@@ -103,6 +105,7 @@ def test_planted_secrets_are_nowhere(stage, desk, model_server):
     pictures = [path.read_bytes() for path in files if "screenshots" in path.parts]
     asked = json.dumps(model_server.requests, ensure_ascii=False)
     places = {
+        "pictures": text_of(pictures),
         "requests": re.sub(IMAGE, "", "\n".join(stage.person.worker.evaluate("requests"))),
         "stored": re.sub(
             IMAGE,
@@ -110,11 +113,10 @@ def test_planted_secrets_are_nowhere(stage, desk, model_server):
             "".join(path.read_text(errors="ignore") for path in files if "screenshots" not in path.parts),
         ),
         "model": re.sub(IMAGE, "", asked),
-        "pictures": text_of(pictures),
         "the model's last picture": text_of([base64.b64decode(re.findall(IMAGE, asked)[-1])]),
     }
-    # Numbers in neighbouring rows of an index would otherwise run together into a card's.
-    places["stored"] = re.sub(r"[\0-\x08]", "x", places["stored"])
+    for place in ("requests", "stored"):
+        places[place] = re.sub(CHANCE_DIGITS, "x", places[place])
     for place, text in places.items():
         assert found_in(text, ["Ordinary words", *secrets]) == ["Ordinary words"], place
 

@@ -54,6 +54,8 @@ def pin(person, kind, control, text=""):
     person.press_in_panel("Pin help to this page")
     person.panel.get_by_label("What to pin").select_option(label=kind)
     person.panel.locator("#pin-text").fill(text)
+    if kind == "Launcher":
+        expect(person.panel.get_by_label("The procedure that it starts")).to_contain_text("Add customer")
     snap(person.panel, "panel-pin", full_page=True)
     person.press_in_panel("Point at where it goes")
     person.wait_for(lambda: person.overlay().card)

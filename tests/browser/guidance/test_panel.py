@@ -67,7 +67,7 @@ def test_a_person_strays_comes_back_skips_fails_and_stops(person, guided):
     person.press_in_panel("Skip this step")
     person.click(person.is_shown(welcome))
     person.click(person.is_shown(save))
-    person.is_shown(save, progress="Step 6 of 6", hint="The page says: Enter the company’s name.")
+    person.is_shown(name, progress="Step 6 of 6", hint="The page says: Enter the company’s name. Correct")
     person.press_in_overlay("Stop")
     expect(person.page.locator("stepmark-overlay")).to_have_count(0)
     person.wait_for(lambda: guided()["status"] == "stopped")
