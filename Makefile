@@ -17,7 +17,7 @@ ONLY_WITHOUT_WORDS := $(filter-out %/test_supervised.py %/test_quiet_apps.py %/t
 # The browser tests mostly wait, so two cores keep more than two processes busy.
 PROCESSES ?= 4
 # A test that hangs prints where, and fails.
-PYTEST := $(BIN)/pytest -o faulthandler_timeout=720 -o faulthandler_exit_on_timeout=true
+PYTEST := $(BIN)/pytest -o faulthandler_timeout=900 -o faulthandler_exit_on_timeout=true
 # A busy machine can starve a browser past its timeouts. So a test that failed is named, and has to pass alone.
 pytest = $(PYTEST) --numprocesses $(PROCESSES) --dist loadfile --no-loadscope-reorder $(1) $(ARGS) \
 	|| { [ $$? = 1 ] && $(PYTEST) --last-failed --last-failed-no-failures none --exitfirst $(1) $(ARGS); }

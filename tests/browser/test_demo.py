@@ -20,7 +20,7 @@ def test_the_demo_opens_a_browser_in_which_a_newcomer_is_guided(playwright, tmp_
     flags += ["--no-sandbox"] if os.geteuid() else []
     wrapper.write_text(f'#!/bin/sh\nexec {shlex.join(flags)} "$@"\n')
     wrapper.chmod(0o755)
-    demo = Stepmark(tmp_path, CHROMIUM=str(wrapper), DISPLAY="unused")
+    demo = Stepmark(tmp_path, CHROMIUM=str(wrapper), DISPLAY="unused").migrated()
 
     # The second start finds its procedure, and a practice app on another port.
     with demo.start("demo", "--no-browser"):

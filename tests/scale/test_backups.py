@@ -8,7 +8,7 @@ import pytest
 
 from tests.config.test_commands import cause_of
 from tests.support.company import company
-from tests.support.server import Api, Stepmark
+from tests.support.server import Api, Stepmark, empty_cluster
 from tests.support.services import s3
 from tests.support.typist import recording_all_the_time
 
@@ -86,7 +86,7 @@ def test_a_backup_does_not_hold_its_key_and_loses_nothing_without_it(taken, tmp_
 
 
 def test_it_moves_to_postgresql_and_s3(taken, tmp_path, stack):
-    firm = stack.enter_context(company(tmp_path, **stack.enter_context(s3(tmp_path))))
+    firm = stack.enter_context(company(tmp_path, empty_cluster(), **stack.enter_context(s3(tmp_path))))
     firm.run("user", "add", "old@example.com", "--team", "Old", "--role", "owner")
     firm.run("restore", taken[0], "--overwrite")
     firm.run("backup", again := tmp_path / "again.zip")

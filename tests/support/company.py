@@ -24,8 +24,8 @@ os.fsync = fsync
 class Company(Stepmark):
     """Its `url` is nginx's."""
 
-    def __init__(self, folder, stack, **environment):
-        self.postgres, self.redis = stack.enter_context(postgres()), stack.enter_context(redis(folder))
+    def __init__(self, folder, stack, cluster, **environment):
+        self.postgres, self.redis = stack.enter_context(postgres(cluster)), stack.enter_context(redis(folder))
         self.full = folder / "disk-is-full"
         (hooks := folder / "hooks").mkdir()
         (hooks / "sitecustomize.py").write_text(FULL_DISK.format(flag=str(self.full)))
@@ -88,7 +88,7 @@ def _interrupt(service, how, meanwhile):
 
 
 @contextmanager
-def company(folder, **environment):
-    """Not open yet."""
+def company(folder, cluster=None, **environment):
+    """Not open yet. With no `cluster` to copy, its four processes all set out to migrate."""
     with ExitStack() as stack:
-        yield Company(folder, stack, **environment)
+        yield Company(folder, stack, cluster, **environment)

@@ -64,6 +64,14 @@ def launch(playwright, profile, extension=None, flags=(), **options):
     return context
 
 
+def use_session(page, url, session):
+    """Signs the browser in to the portal at `url` with this session, unless it already is."""
+    if session not in [each["value"] for each in page.context.cookies()]:
+        page.goto("about:blank")  # The last page may still send a request, and needs its cookies for it.
+        page.context.clear_cookies()
+        page.context.add_cookies([{"name": "stepmark_session", "value": session, "url": url}])
+
+
 class Person:
     def __init__(self, context):
         self.context = context

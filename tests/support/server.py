@@ -1,6 +1,5 @@
 """Stepmark as its users run it: a command, with a data folder of its own."""
 
-import atexit
 import hashlib
 import json
 import os
@@ -20,7 +19,7 @@ from filelock import FileLock
 
 from tests.support.builders import uploads
 from tests.support.processes import ROOT, Process, answers, free_port, run, wait_for
-from tests.support.services import postgres, redis
+from tests.support.services import postgres, postgres_programs, redis
 
 COMMAND = Path(sys.executable).with_name("stepmark")
 DATABASE = "stepmark.sqlite3"
@@ -89,34 +88,42 @@ class Stepmark:
         assert "Traceback" not in self.process.output, self.process.output
 
 
+def migrated_once(name, migrate):
+    """What `migrate(folder)` gives. All processes share it, until a migration or a library changes."""
+    migrations = [*ROOT.glob("[a-z]*/migrations/*.py"), *ROOT.glob("[a-z]*/*/migrations/*.py")]
+    sources = sorted([ROOT / "requirements.lock", *migrations])
+    digest = hashlib.sha256(b"".join(each.read_bytes() for each in sources)).hexdigest()[:16]
+    (kept := ROOT / f".cache/databases/{digest}-{name}").parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{kept}.lock"), tempfile.TemporaryDirectory(dir=kept.parent) as folder:
+        if not kept.exists():
+            migrate(Path(folder)).replace(kept)
+    return kept
+
+
 @cache
 def empty_database():
-    """Made once for all test processes, and again when a migration or a library changes."""
-    sources = sorted(
-        [
-            ROOT / "requirements.lock",
-            *ROOT.glob("[a-z]*/migrations/*.py"),
-            *ROOT.glob("[a-z]*/*/migrations/*.py"),
-        ]
-    )
-    digest = hashlib.sha256(b"".join(each.read_bytes() for each in sources)).hexdigest()[:16]
-    (kept := ROOT / f".cache/databases/{digest}.sqlite3").parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(kept.with_suffix(".lock")), tempfile.TemporaryDirectory(dir=kept.parent) as folder:
-        if not kept.exists():
-            (first := Stepmark(Path(folder))).run("migrate")
-            (first.data / DATABASE).replace(kept)
-    return kept.read_bytes()
+    """The bytes of an SQLite file with the tables in place."""
+
+    def migrate(folder):
+        (first := Stepmark(folder)).run("migrate")
+        return first.data / DATABASE
+
+    return migrated_once("sqlite", migrate).read_bytes()
 
 
 @cache
 def empty_cluster():
     """A PostgreSQL data folder with the tables in place."""
-    folder = Path(tempfile.mkdtemp())
-    atexit.register(shutil.rmtree, folder)
-    with postgres() as database:
-        Stepmark(folder, DATABASE_URL=database.url).run("migrate")
-        database.end(signal.SIGINT)
-        return shutil.copytree(database.data, folder / "cluster")
+
+    def migrate(folder):
+        with postgres() as database:
+            Stepmark(folder, DATABASE_URL=database.url).run("migrate")
+            database.end(signal.SIGINT)
+            return shutil.copytree(database.data, folder / "cluster")
+
+    # A data folder opens only in the version that made it.
+    version = run(postgres_programs() / "postgres", "--version").split()[2]
+    return migrated_once(f"postgresql-{version}", migrate)
 
 
 @contextmanager

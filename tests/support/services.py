@@ -37,12 +37,16 @@ def succeeds(*command):
     return subprocess.run(list(map(str, command)), capture_output=True).returncode == 0
 
 
+def postgres_programs():
+    installed = [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))), shutil.which("initdb")]
+    initdb = require(next(filter(None, installed), None), "On Debian: apt install postgresql")
+    return Path(initdb).resolve().parent
+
+
 @contextmanager
 def postgres(copy_of=None):
     """A new cluster, or a copy of that data folder."""
-    installed = [*map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))), shutil.which("initdb")]
-    initdb = require(next(filter(None, installed), None), "On Debian: apt install postgresql")
-    programs, port = Path(initdb).resolve().parent, free_port()
+    programs, port = postgres_programs(), free_port()
     # It refuses to run as root.
     account = {"user": "nobody"} if os.geteuid() == 0 else {}
     with tempfile.TemporaryDirectory() as folder:
@@ -52,9 +56,8 @@ def postgres(copy_of=None):
         if account:
             run("chown", "-R", "nobody", folder)
         if not copy_of:
-            run(
-                initdb, data, "--username=stepmark", "--auth=trust", "--encoding=UTF8", "--no-sync", **options
-            )
+            flags = ["--username=stepmark", "--auth=trust", "--encoding=UTF8", "--no-sync"]
+            run(programs / "initdb", data, *flags, **options)
         service = Service(
             f"postgres://stepmark@127.0.0.1:{port}/postgres",
             [programs / "postgres", "-D", data, "-h", "127.0.0.1", "-p", port, "-k", folder, "-F"],

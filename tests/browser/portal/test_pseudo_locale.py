@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from tests.support.desk import Desk
 from tests.support.model import ModelServer
-from tests.support.person import launch, snap
+from tests.support.person import launch, snap, use_session
 from tests.support.practice import add_customer, controls
 from tests.support.processes import ROOT, run
 from tests.support.pseudo_locale import LANGUAGE, faults_in, pseudo, write_catalogs
@@ -104,10 +104,7 @@ def test_every_page_is_translated_and_fits(built, page, stack, tmp_path):
     for path, (name, session) in seeded.items():
         if name == "api-docs":  # The API's schema is in English.
             continue
-        if session not in [each["value"] for each in page.context.cookies()]:
-            page.goto("about:blank")  # The last page may still send a request, and needs its cookies for it.
-            page.context.clear_cookies()
-            page.context.add_cookies([{"name": "stepmark_session", "value": session, "url": server.url}])
+        use_session(page, server.url, session)
         assert page.goto(server.url + path).ok, path
         assert page.evaluate("document.dir") == "rtl", path
         labels = HELP_DESK + SEEDED + (DJANGO if name.startswith("admin:") else [])
